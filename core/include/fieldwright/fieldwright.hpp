@@ -1,0 +1,196 @@
+// Fieldwright's C++ API: compile a mapping once, then run documents through it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fieldwright {
+
+enum class Severity : std::uint8_t { Error, Warning };
+
+/// Offsets into an expression's text, in UTF-16 units; `end` is exclusive.
+struct Span {
+  std::uint32_t start = 0;
+  std::uint32_t end = 0;
+};
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  std::string code;
+  std::string message;
+  std::string hint;
+  /// A JSON Pointer into the mapping.
+  std::optional<std::string> pointer;
+  std::optional<Span> span;
+  /// These count from 1; 0 means that they do not apply.
+  std::uint64_t record = 0;
+  std::uint64_t line = 0;
+  std::uint64_t column = 0;
+};
+
+/// The only exception of ours. `what()` spells out every diagnostic.
+class Error : public std::exception {
+ public:
+  explicit Error(std::vector<Diagnostic> diagnostics);
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+  [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+ private:
+  std::vector<Diagnostic> diagnostics_;
+  std::string message_;
+};
+
+/// Turns one document's bytes into UTF-8, a chunk at a time.
+class Transcoder {
+ public:
+  virtual ~Transcoder() = default;
+  /// Appends to `utf8`; a character may straddle chunks. False if the bytes are invalid.
+  virtual bool decode(std::string_view bytes, bool last, std::string& utf8) = 0;
+};
+
+/// All that the core takes from its surroundings. No method may throw.
+class Host {
+ public:
+  virtual ~Host() = default;
+  /// Epoch milliseconds.
+  virtual std::int64_t now() = 0;
+  virtual void fillRandom(std::span<std::byte> bytes) = 0;
+  /// Seconds east of UTC in an IANA zone at that instant; nothing if the zone is unknown.
+  virtual std::optional<std::int32_t> zoneOffset(std::string_view zone, std::int64_t epochMs) = 0;
+  /// Null if the character set is unknown.
+  virtual std::unique_ptr<Transcoder> transcoder(std::string_view encoding) = 0;
+};
+
+/// The operating system's clock, entropy, zone files and character sets. Native builds only.
+Host& systemHost();
+
+struct RunOptions {
+  /// A JSON object of values for the mapping's declared variables.
+  std::string variables;
+  std::optional<std::int64_t> now;
+  std::optional<std::uint64_t> seed;
+  /// Report bad records as events and go on; otherwise the first one ends the run.
+  bool keepGoing = false;
+  /// Report `log` and `status` steps as events.
+  bool reportLogs = false;
+  /// Take the smaller default limits that fit a 128 MB worker.
+  bool streaming = false;
+  /// Read one JSON record per line, whatever the mapping's input section says.
+  bool recordsIn = false;
+  /// Write one JSON record per line, whatever the mapping's output section says.
+  bool recordsOut = false;
+  /// Write, in place of the output, a JSON list that shows this many records after each step.
+  std::optional<std::uint64_t> trace;
+};
+
+struct Event {
+  enum class Kind : std::uint8_t { Reject, Log, Status };
+  Kind kind = Kind::Reject;
+  /// A reject's source text, or the text of a log or status step.
+  std::string text;
+  /// For a log or status, only `record` is set.
+  Diagnostic diagnostic;
+};
+
+struct Counts {
+  std::uint64_t read = 0;
+  std::uint64_t written = 0;
+  std::uint64_t filtered = 0;
+  std::uint64_t rejected = 0;
+};
+
+struct Summary {
+  Counts counts;
+  /// The declared variables, as a JSON object.
+  std::string variables;
+  std::optional<std::string> status;
+  std::vector<Diagnostic> warnings;
+};
+
+struct Result {
+  std::string output;
+  std::vector<Event> events;
+  Summary summary;
+};
+
+struct Plan;
+class Engine;
+
+/// One pass over some input. It owns its state, keeps its mapping alive, and starts out waiting for input.
+class Run {
+ public:
+  enum class State : std::uint8_t {
+    /// Give input `wantedInput()` more bytes, or end it.
+    NeedsInput,
+    /// About 64 KiB of output or events is waiting.
+    Paused,
+    Done,
+  };
+
+  explicit Run(std::unique_ptr<Engine> engine);
+  Run(Run&& other) noexcept;
+  Run& operator=(Run&& other) noexcept;
+  ~Run();
+
+  /// An index into `Mapper::inputNames()`; 0 for a mapping with one input.
+  [[nodiscard]] std::size_t wantedInput() const;
+
+  // These five act on the wanted input, and only while the run needs input.
+  void write(std::string_view bytes);
+  /// `write` without its copy: fill up to `capacity` bytes, then `commit` how many.
+  char* reserve(std::size_t capacity);
+  void commit(std::size_t size);
+  /// Before a document's first bytes: it is UTF-8 already, whatever encoding it or the mapping names.
+  void markDecoded();
+  /// After a document that is not `last`, advance until the run asks for the next one.
+  void endDocument(bool last = true);
+
+  /// Drops the previous output and events, then maps as far as it can. Throws Error if the run cannot go
+  /// on; what came before the fault is then still in `output()` and `events()`.
+  State advance();
+  /// Valid until the next `advance`.
+  [[nodiscard]] std::string_view output() const;
+  [[nodiscard]] std::span<const Event> events() const;
+  [[nodiscard]] Counts counts() const;
+  /// Complete once the run is done.
+  [[nodiscard]] Summary summary() const;
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+/// A compiled mapping: immutable, cheap to copy, and safe to share between threads.
+class Mapper {
+ public:
+  /// `mapping` is JSON text, or another system's export. `options` is a JSON object with any of `tables`,
+  /// `limits`, `input`, `output` and `only`. `host` must outlive the mapper. Throws Error with every mistake.
+  static Mapper compile(std::string_view mapping, std::string_view options = {}, Host& host = systemHost());
+
+  /// The mapping in the native format, as JSON.
+  [[nodiscard]] const std::string& mapping() const;
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const;
+  /// Which input fields each output field comes from, as JSON.
+  [[nodiscard]] std::string lineage() const;
+  /// The names under `inputs`; empty for a mapping with one input.
+  [[nodiscard]] std::vector<std::string> inputNames() const;
+  [[nodiscard]] std::string_view outputFormat() const;
+  /// True if the output is one record and not a list of them.
+  [[nodiscard]] bool writesSingleRecord() const;
+
+  [[nodiscard]] Run start(const RunOptions& options = {}) const;
+  /// Maps one whole document.
+  [[nodiscard]] Result run(std::string_view document, const RunOptions& options = {}) const;
+
+ private:
+  explicit Mapper(std::shared_ptr<const Plan> plan);
+  std::shared_ptr<const Plan> plan_;
+};
+
+}  // namespace fieldwright

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace fieldwright {
+
+/// Picks, among the names it is shown, the one that a misspelt name most likely meant.
+class Speller {
+ public:
+  explicit Speller(std::string_view written) : written_(written) {}
+
+  void consider(std::string_view candidate);
+  /// Empty if no candidate was close.
+  [[nodiscard]] const std::string& nearest() const { return nearest_; }
+  /// "Did you mean 'x'?", or else the first few candidates, or else nothing.
+  [[nodiscard]] std::string hint() const;
+
+ private:
+  std::string written_;
+  std::string nearest_;
+  std::string listed_;
+  std::size_t distance_ = SIZE_MAX;
+  std::size_t candidates_ = 0;
+};
+
+}  // namespace fieldwright

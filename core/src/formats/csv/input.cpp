@@ -1,0 +1,7 @@
+#include "formats/formats.hpp"
+
+namespace fieldwright {
+
+const InputSpec kCsvInput{.name = "csv"};
+
+}  // namespace fieldwright

@@ -1,0 +1,7 @@
+#include "formats/formats.hpp"
+
+namespace fieldwright {
+
+const OutputSpec kCsvOutput{.name = "csv"};
+
+}  // namespace fieldwright

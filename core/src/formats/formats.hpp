@@ -1,0 +1,20 @@
+// Every input and output format.
+#pragma once
+
+#include "formats/format.hpp"
+
+namespace fieldwright {
+
+extern const InputSpec kJsonInput;
+extern const InputSpec kNdjsonInput;
+extern const InputSpec kXmlInput;
+extern const InputSpec kCsvInput;
+
+extern const OutputSpec kNdjsonOutput;
+extern const OutputSpec kJsonOutput;
+extern const OutputSpec kXmlOutput;
+extern const OutputSpec kCsvOutput;
+extern const OutputSpec kTextOutput;
+extern const OutputSpec kSourceOutput;
+
+}  // namespace fieldwright

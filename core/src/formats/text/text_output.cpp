@@ -1,0 +1,7 @@
+#include "formats/formats.hpp"
+
+namespace fieldwright {
+
+const OutputSpec kTextOutput{.name = "text"};
+
+}  // namespace fieldwright

@@ -1,0 +1,9 @@
+#include "functions/families.hpp"
+
+namespace fieldwright {
+
+std::span<const FunctionSpec> xmlFunctions() {
+  return {};
+}
+
+}  // namespace fieldwright

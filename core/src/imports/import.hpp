@@ -1,0 +1,50 @@
+// Other systems' configurations are lowered to a native mapping, which is then compiled like any other.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.hpp"
+#include "base/limits.hpp"
+#include "mapping/setting.hpp"
+
+namespace fieldwright {
+
+struct ImportRequest {
+  /// The configuration as given, without a byte-order mark.
+  std::string_view text;
+  /// Its JSON; missing if the text is XML.
+  Value json;
+  /// The `only` option.
+  std::vector<std::string_view> only;
+  /// The `tables` option.
+  Value tables;
+  const Limits& limits;
+  Host& host;
+  Arena& arena;
+  /// Diagnostics point into the user's own file.
+  Report& report;
+};
+
+struct Imported {
+  /// The native mapping, as JSON.
+  std::string mapping;
+
+  /// Where a part of the native mapping came from, so that later diagnostics point into the user's file.
+  struct Source {
+    std::string nativePointer;
+    /// For a JSON configuration.
+    std::optional<std::string> pointer;
+    /// For an XML one.
+    Position position;
+  };
+  /// The longest `nativePointer` that contains a diagnostic's pointer applies.
+  std::vector<Source> sources;
+};
+
+/// Nothing if the configuration has no other system's shape.
+std::optional<Imported> importConfiguration(const ImportRequest& request);
+
+}  // namespace fieldwright

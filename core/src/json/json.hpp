@@ -1,0 +1,30 @@
+// JSON text to values and back.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/buffer.hpp"
+#include "value/value.hpp"
+#include "value/workspace.hpp"
+
+namespace fieldwright {
+
+/// Copies `text` into the arena and decodes all of it, so the value is safe to share between threads.
+/// Fails with the line and column in `text`. Of a repeated key, the last value counts.
+Value parseJson(Arena& arena, std::string_view text, std::uint64_t depthLimit);
+
+/// Appends a value that is not missing, within the workspace's limits. `indent` 0 is compact; `level` is how
+/// far the value itself is indented already.
+void writeJson(Workspace& workspace, const Value& value, Buffer& out, unsigned indent = 0,
+               unsigned level = 0);
+
+/// Appends quoted, escaped text.
+void writeJsonString(std::string_view text, Buffer& out);
+
+/// For cold paths: compact JSON with no limit on its size.
+std::string toJson(const Value& value);
+std::string quoteJson(std::string_view text);
+
+}  // namespace fieldwright

@@ -1,0 +1,7 @@
+#include "steps/steps.hpp"
+
+namespace fieldwright {
+
+const StepSpec kEachStep{.verb = "each"};
+
+}  // namespace fieldwright

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fieldwright {
+
+/// The parts of an input record that a mapping reads. Lists are transparent: their items share their node.
+struct Projection {
+  std::string name;
+  std::vector<Projection> children;
+  /// The value's own fields or items are looked at.
+  bool entered = false;
+  /// Everything below may be looked at.
+  bool whole = false;
+  /// The value is used as it stands, so all of it must be there, though it need not be decoded. A reader may
+  /// leave out a field that has no node only if nothing above it is `kept` or `whole`.
+  bool kept = false;
+
+  [[nodiscard]] const Projection* find(std::string_view key) const;
+  Projection& enter(std::string_view key);
+
+  static const Projection& everything();
+};
+
+}  // namespace fieldwright
