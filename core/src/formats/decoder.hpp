@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.hpp"
 #include "fieldwright/fieldwright.hpp"
+#include "formats/charset.hpp"
 #include "formats/input_buffer.hpp"
 
 namespace fieldwright {
@@ -33,11 +35,34 @@ class Decoder {
   [[nodiscard]] const std::optional<Diagnostic>& fault() const { return fault_; }
 
  private:
+  /// Picks the character set from the first bytes. Returns the size of their byte-order mark, or nothing if
+  /// more bytes must be seen.
+  std::optional<std::size_t> choose(std::string_view head, bool last);
+  void useEncoding(std::string_view name);
+  void decodeRaw(bool last);
+  // Each returns how many of the bytes it used.
+  std::size_t decodeUtf16(std::string_view bytes, bool last);
+  std::size_t decodeSingleBytes(std::string_view bytes);
+  std::size_t decodeByHost(std::string_view bytes, bool last);
+  void addText(std::string_view utf8);
+  void failOnBytes();
+
   Host& host_;
   InputBuffer& text_;
   std::string_view encoding_;
   bool readsDeclaration_;
   std::optional<Diagnostic> fault_;
+
+  std::optional<Charset> charset_;
+  /// The character set's name, for messages.
+  std::string name_;
+  /// The room last given out, if it is in `text_`.
+  char* inPlace_ = nullptr;
+  /// Bytes not yet decoded.
+  Buffer raw_;
+  std::unique_ptr<Transcoder> transcoder_;
+  /// Stays one slice behind `transcoder_`, so that a bad slice can be gone through again byte by byte.
+  std::unique_ptr<Transcoder> follower_;
 };
 
 }  // namespace fieldwright
