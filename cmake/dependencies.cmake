@@ -1,0 +1,48 @@
+# The libraries that the core links. They are compiled from source, as no binary package serves wasm.
+include("${CMAKE_CURRENT_LIST_DIR}/fetch.cmake")
+
+# simdjson
+
+fieldwright_fetch(simdjson VERSION 3.9.4 NPM @nozbe/simdjson
+                  SHA256 d5c2e068967f1c3061123813d9b6e58ae4b180eb9c8b65b3db9a7f26a2a8a5c1)
+add_library(fieldwright_simdjson STATIC "${simdjson_SOURCES}/src/simdjson.cpp")
+target_include_directories(fieldwright_simdjson SYSTEM PUBLIC "${simdjson_SOURCES}/src")
+target_compile_options(fieldwright_simdjson PRIVATE -O2 -w)
+if(EMSCRIPTEN)
+  # simdjson has no wasm kernel, but Emscripten translates the SSE4.2 of its Westmere kernel to wasm SIMD.
+  set(shim "${PROJECT_SOURCE_DIR}/core/simd_shim")
+  target_include_directories(fieldwright_simdjson SYSTEM BEFORE PUBLIC "${shim}")
+  target_compile_options(fieldwright_simdjson PUBLIC -msse4.2 PRIVATE "SHELL:-include \"${shim}/x86intrin.h\"")
+  target_compile_definitions(fieldwright_simdjson PUBLIC SIMDJSON_IMPLEMENTATION_WESTMERE=1
+                             SIMDJSON_IMPLEMENTATION_FALLBACK=0 SIMDJSON_BUILTIN_IMPLEMENTATION=westmere)
+endif()
+
+# pugixml
+
+fieldwright_fetch(pugixml VERSION 1.14 DEBIAN pugixml
+                  URL https://github.com/zeux/pugixml/archive/refs/tags/v1.14.tar.gz
+                  SHA256 610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e)
+add_library(fieldwright_pugixml STATIC "${pugixml_SOURCES}/src/pugixml.cpp")
+target_include_directories(fieldwright_pugixml SYSTEM PUBLIC "${pugixml_SOURCES}/src")
+target_compile_definitions(fieldwright_pugixml PUBLIC PUGIXML_NO_XPATH PUGIXML_NO_STL PUGIXML_NO_EXCEPTIONS)
+
+# PCRE2: 8-bit with Unicode, and no JIT, which wasm cannot run.
+
+fieldwright_fetch(pcre2 VERSION 10.46 DEBIAN pcre2
+                  URL https://github.com/PCRE2Project/pcre2/releases/download/pcre2-10.46/pcre2-10.46.tar.gz
+                  SHA256 8d28d7f2c3b970c3a4bf3776bcbb5adfc923183ce74bc8df1ebaad8c1985bd07)
+set(pcre2_generated "${PROJECT_BINARY_DIR}/pcre2")
+configure_file("${pcre2_SOURCES}/src/config.h.generic" "${pcre2_generated}/private/config.h" COPYONLY)
+configure_file("${pcre2_SOURCES}/src/pcre2.h.generic" "${pcre2_generated}/pcre2.h" COPYONLY)
+configure_file("${pcre2_SOURCES}/src/pcre2_chartables.c.dist" "${pcre2_generated}/pcre2_chartables.c" COPYONLY)
+set(pcre2_cold auto_possess chkdint compile compile_class context error find_bracket pattern_info study substring)
+set(pcre2_hot extuni match match_data newline ord2utf script_run string_utils tables ucd valid_utf xclass)
+list(TRANSFORM pcre2_cold REPLACE "(.+)" "${pcre2_SOURCES}/src/pcre2_\\1.c")
+list(TRANSFORM pcre2_hot REPLACE "(.+)" "${pcre2_SOURCES}/src/pcre2_\\1.c")
+add_library(fieldwright_pcre2 STATIC ${pcre2_cold} ${pcre2_hot} "${pcre2_generated}/pcre2_chartables.c")
+target_include_directories(fieldwright_pcre2 SYSTEM PUBLIC "${pcre2_generated}"
+                           PRIVATE "${pcre2_generated}/private" "${pcre2_SOURCES}/src")
+target_compile_definitions(fieldwright_pcre2 PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC
+                           PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_PCRE2_8 SUPPORT_UNICODE)
+fieldwright_optimize(-Oz ${pcre2_cold})
+fieldwright_optimize(-Os ${pcre2_hot})

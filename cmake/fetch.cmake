@@ -1,0 +1,97 @@
+# Fetches library sources, pinned by hash, into a per-user cache that every checkout shares.
+
+if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(user_cache "$ENV{XDG_CACHE_HOME}")
+else()
+  set(user_cache "$ENV{HOME}/.cache")
+endif()
+set(FIELDWRIGHT_SOURCE_CACHE "${user_cache}/fieldwright/sources" CACHE PATH "Where library sources are kept")
+
+function(fieldwright_download_upstream url folder)
+  if(NOT "$ENV{FIELDWRIGHT_SOURCES}" STREQUAL "debian")
+    # Asking for STATUS keeps a failure from being fatal; the hash check decides what comes next.
+    file(DOWNLOAD "${url}" "${folder}/upstream.tar.gz" INACTIVITY_TIMEOUT 8 TIMEOUT 60 STATUS ignored)
+  endif()
+endfunction()
+
+# Debian's "orig" archives are upstream's own. A private source list and state folder need no root.
+function(fieldwright_download_debian package folder)
+  find_program(apt_get apt-get NO_CACHE)
+  if(NOT apt_get)
+    return()
+  endif()
+  execute_process(COMMAND "${apt_get}" indextargets --no-release-info --format "$(REPO_URI)"
+                  OUTPUT_VARIABLE mirrors ERROR_QUIET)
+  string(REGEX MATCHALL "[^\n]+" mirrors "${mirrors}")
+  list(FILTER mirrors EXCLUDE REGEX "security")
+  list(FILTER mirrors INCLUDE REGEX "/debian/?$")
+  if(NOT mirrors)
+    return()
+  endif()
+  list(GET mirrors 0 mirror)
+  set(state "${FIELDWRIGHT_SOURCE_CACHE}/apt")
+  file(MAKE_DIRECTORY "${state}/lists/partial" "${state}/cache/archives/partial")
+  file(WRITE "${state}/sources.list" "deb-src ${mirror} trixie main\n")
+  set(apt "${apt_get}" -qq -o "Dir::Etc::sourcelist=${state}/sources.list" -o Dir::Etc::sourceparts=-
+          -o "Dir::State::lists=${state}/lists" -o "Dir::Cache=${state}/cache")
+  execute_process(COMMAND ${apt} update OUTPUT_QUIET ERROR_QUIET)
+  execute_process(COMMAND ${apt} source --download-only --tar-only "${package}"
+                  WORKING_DIRECTORY "${folder}" OUTPUT_QUIET ERROR_QUIET)
+endfunction()
+
+function(fieldwright_download_npm package folder)
+  find_program(npm npm NO_CACHE)
+  if(npm)
+    # An enclosing `npm pack --dry-run` or `--pack-destination` would otherwise reach this call too.
+    execute_process(COMMAND "${npm}" pack --silent --no-dry-run --pack-destination . "${package}"
+                    WORKING_DIRECTORY "${folder}" OUTPUT_QUIET)
+  endif()
+endfunction()
+
+function(fieldwright_find_archive folder sha256 result)
+  file(GLOB candidates "${folder}/*gz")
+  foreach(candidate IN LISTS candidates)
+    file(SHA256 "${candidate}" actual)
+    if(actual STREQUAL sha256)
+      set(${result} "${candidate}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+# Sets NAME_SOURCES to the unpacked library. It comes from URL, else the DEBIAN source package, or from NPM.
+function(fieldwright_fetch name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;SHA256;URL;DEBIAN;NPM" "")
+  set(unpacked "${FIELDWRIGHT_SOURCE_CACHE}/${name}-${arg_VERSION}")
+  set(${name}_SOURCES "${unpacked}" PARENT_SCOPE)
+  file(LOCK "${FIELDWRIGHT_SOURCE_CACHE}" DIRECTORY GUARD FUNCTION)
+  if(EXISTS "${unpacked}")
+    return()
+  endif()
+
+  message(STATUS "Fetching ${name} ${arg_VERSION}")
+  set(downloads "${unpacked}.download")
+  file(MAKE_DIRECTORY "${downloads}")
+  set(archive "")
+  fieldwright_find_archive("${downloads}" ${arg_SHA256} archive)
+  if(NOT archive AND arg_URL)
+    fieldwright_download_upstream("${arg_URL}" "${downloads}")
+    fieldwright_find_archive("${downloads}" ${arg_SHA256} archive)
+  endif()
+  if(NOT archive)
+    if(arg_NPM)
+      fieldwright_download_npm("${arg_NPM}@${arg_VERSION}" "${downloads}")
+    else()
+      fieldwright_download_debian("${arg_DEBIAN}" "${downloads}")
+    endif()
+    fieldwright_find_archive("${downloads}" ${arg_SHA256} archive)
+  endif()
+  if(NOT archive)
+    message(FATAL_ERROR "Could not fetch ${name} ${arg_VERSION} (${arg_URL}${arg_NPM}). Check the network, or "
+                        "put the archive with SHA-256 ${arg_SHA256} in ${downloads} and try again.")
+  endif()
+
+  file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${downloads}/content")
+  file(GLOB top_folder "${downloads}/content/*")
+  file(RENAME "${top_folder}" "${unpacked}")
+  file(REMOVE_RECURSE "${downloads}")
+endfunction()

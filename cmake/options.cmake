@@ -1,0 +1,22 @@
+# Compiler options that the project's code and its libraries share.
+
+if(FIELDWRIGHT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -msimd128 -Wno-version-check $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>
+                      $<$<CONFIG:Release>:-flto>)
+endif()
+
+function(fieldwright_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+endfunction()
+
+# The shipped wasm trades speed for size in code that does not run once per record.
+function(fieldwright_optimize level)
+  if(EMSCRIPTEN)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+  endif()
+endfunction()

@@ -1,0 +1,23 @@
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+
+# Gives fieldwright.wasm and its loader fieldwright.js.
+add_executable(fieldwright_wasm ${bindings})
+set_target_properties(fieldwright_wasm PROPERTIES OUTPUT_NAME fieldwright)
+target_link_libraries(fieldwright_wasm PRIVATE fieldwright::core embind)
+target_include_directories(fieldwright_wasm PRIVATE "${PROJECT_SOURCE_DIR}/core/src")
+target_compile_definitions(fieldwright_wasm PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+fieldwright_warnings(fieldwright_wasm)
+fieldwright_optimize(-Oz ${bindings})
+
+option(FIELDWRIGHT_FUNCTION_NAMES "Keep function names in the wasm, for profiles and stack traces" OFF)
+
+target_link_options(fieldwright_wasm PRIVATE
+  -Wno-version-check -msimd128 --no-entry
+  $<$<CONFIG:Release>:-flto>
+  $<$<BOOL:${FIELDWRIGHT_FUNCTION_NAMES}>:--profiling-funcs>
+  # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0
+  -sINCOMING_MODULE_JS_API=instantiateWasm,onAbort,print,printErr -sEXPORTED_RUNTIME_METHODS=HEAPU8
+  # With the stack below the data, an overflow traps instead of overwriting it.
+  -sSTACK_SIZE=2MB -Wl,--stack-first -sGLOBAL_BASE=2097152
+  -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)
