@@ -1,0 +1,38 @@
+// Makes native expressions for importers.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "expression/syntax.hpp"
+#include "value/value.hpp"
+
+namespace fieldwright {
+
+Syntax makeSyntax(Syntax::Type type, std::string_view text, std::vector<Syntax> children = {});
+/// A number, true, false or null.
+Syntax literalSyntax(std::string_view json);
+Syntax stringSyntax(std::string_view text);
+/// A top-level field of the record.
+Syntax fieldSyntax(std::string_view name);
+/// owner.name
+Syntax memberSyntax(Syntax owner, std::string_view name);
+/// Any JSON value as a constant; null for a missing one.
+Syntax constantSyntax(const Value& value);
+
+/// Native text in which the names `_1` to `_9` stand for the arguments: `fill("upper(_1) & _2", {a, b})`.
+/// Parentheses come as needed, and a lambda's parameter is renamed if it would hide a name in an argument.
+/// As a pattern may repeat an argument, this fails once the result is too large to be an honest formula.
+Syntax fillFrom(std::string_view pattern, std::span<const Syntax> arguments);
+Syntax fill(std::string_view pattern, std::initializer_list<Syntax> arguments = {});
+
+/// Joins with `and`, `or` or `&`, as a tree that stays shallow however many operands there are.
+/// There must be at least one.
+Syntax joinedSyntax(std::string_view operation, std::span<const Syntax> operands);
+
+/// Whether a bare name occurs anywhere in the tree.
+bool mentions(const Syntax& syntax, std::string_view name);
+
+}  // namespace fieldwright

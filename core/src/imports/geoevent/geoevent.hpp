@@ -1,0 +1,11 @@
+#pragma once
+
+#include "imports/import.hpp"
+#include "imports/mapping_builder.hpp"
+
+namespace fieldwright {
+
+/// Lowers a GeoEvent Server configuration export.
+void importGeoEvent(const ImportRequest& request, MappingBuilder& mapping);
+
+}  // namespace fieldwright

@@ -1,0 +1,18 @@
+#include "imports/place.hpp"
+
+#include <utility>
+
+namespace fieldwright {
+
+void Place::report(Report& mistakes, Diagnostic diagnostic) const {
+  diagnostic.pointer = pointer;
+  diagnostic.line = position.line;
+  diagnostic.column = position.column;
+  mistakes.diagnostics.push_back(std::move(diagnostic));
+}
+
+void Place::refuse(Report& mistakes, const char* code, Parts message, Parts hint) const {
+  report(mistakes, makeDiagnostic(code, message, hint));
+}
+
+}  // namespace fieldwright

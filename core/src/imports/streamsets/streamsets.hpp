@@ -1,0 +1,11 @@
+#pragma once
+
+#include "imports/import.hpp"
+#include "imports/mapping_builder.hpp"
+
+namespace fieldwright {
+
+/// Lowers a StreamSets Field Mapper stage, list of stages or pipeline export.
+void importStreamSets(const ImportRequest& request, MappingBuilder& mapping);
+
+}  // namespace fieldwright
