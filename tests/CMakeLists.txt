@@ -19,3 +19,5 @@ target_link_libraries(fieldwright_tests PRIVATE Threads::Threads)
 set_source_files_properties(native/support/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS FIELDWRIGHT_ROOT="${PROJECT_SOURCE_DIR}")
 add_test(NAME fieldwright_tests COMMAND fieldwright_tests)
+
+fieldwright_program(fieldwright_native tools/native.cpp)

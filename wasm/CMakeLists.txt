@@ -19,5 +19,5 @@ target_link_options(fieldwright_wasm PRIVATE
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0
   -sINCOMING_MODULE_JS_API=instantiateWasm,onAbort,print,printErr -sEXPORTED_RUNTIME_METHODS=HEAPU8
   # With the stack below the data, an overflow traps instead of overwriting it.
-  -sSTACK_SIZE=2MB -Wl,--stack-first -sGLOBAL_BASE=2097152
+  -sSTACK_SIZE=2MB -Wl,--stack-first
   -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)

@@ -1,0 +1,152 @@
+#include "support/check_case.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "base/failure.hpp"
+#include "json/json.hpp"
+#include "support/case.hpp"
+#include "value/operations.hpp"
+
+namespace fieldwright::testing {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array kKeys = {
+    "name"sv,    "basis"sv,      "mapping"sv,   "tables"sv,      "limits"sv,          "only"sv,
+    "now"sv,     "seed"sv,       "variables"sv, "input"sv,       "inputHex"sv,        "documents"sv,
+    "expect"sv,  "expectText"sv, "rejects"sv,   "rejectsWith"sv, "expectVariables"sv, "warns"sv,
+    "refused"sv, "fails"sv};
+constexpr std::array<std::size_t, 3> kChunkSizes = {1, 7, 64};
+
+std::string describe(const Diagnostic& diagnostic) {
+  return diagnostic.code + ": " + diagnostic.message + " " + diagnostic.hint + " (" +
+         diagnostic.pointer.value_or("") + " record " + std::to_string(diagnostic.record) + " at " +
+         std::to_string(diagnostic.line) + ":" + std::to_string(diagnostic.column) + ")\n";
+}
+
+std::string describe(const std::vector<Diagnostic>& diagnostics) {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics) text += describe(diagnostic);
+  return text;
+}
+
+std::string describeRejects(const Outcome& outcome) {
+  std::string text;
+  for (const Event& reject : outcome.rejects) text += describe(reject.diagnostic) + "  " + reject.text + "\n";
+  return text;
+}
+
+std::string describeError(const Outcome& outcome) {
+  return outcome.error ? outcome.error->what() : "";
+}
+
+void checkContains(const char* what, const std::string& text, const Value& word) {
+  const bool found = text.find(word.asText()) != std::string::npos;
+  CHECK_MESSAGE(found, std::string(what) << " should contain " << toJson(word) << " but is: " << text);
+}
+
+void checkEqualJson(const char* what, const std::string& json, const Value& expected) {
+  Arena arena;
+  Limits limits;
+  limits.depth = 1024;
+  Workspace workspace(arena, limits);
+  const bool equal = equalValues(workspace, parseCases(arena, json), expected);
+  CHECK_MESSAGE(equal, std::string(what) << "\n  expected " << toJson(expected) << "\n  but got  " << json);
+}
+
+/// The output as one JSON list.
+std::string recordsOf(const Mapper& mapper, std::string output) {
+  if (mapper.outputFormat() == "json") return mapper.writesSingleRecord() ? "[" + output + "]" : output;
+  if (output.ends_with('\n')) output.pop_back();
+  std::replace(output.begin(), output.end(), '\n', ',');
+  return "[" + output + "]";
+}
+
+void checkOutcome(const Case& test, const Mapper& mapper, const Outcome& outcome) {
+  INFO("rejects: ", describeRejects(outcome));
+  if (test.has("expectText")) CHECK(outcome.output == std::string(test["expectText"].asText()));
+  if (test.has("fails")) {
+    CHECK_MESSAGE(outcome.error.has_value(), "the run should fail, but wrote: " << outcome.output);
+    if (outcome.error) checkContains("the error", describeError(outcome), test["fails"]);
+  } else if (outcome.error) {
+    FAIL_CHECK("the run failed: " << describeError(outcome));
+    return;
+  }
+  if (test.has("expect")) checkEqualJson("the records", recordsOf(mapper, outcome.output), test["expect"]);
+  if (test.has("rejects") || !test.has("fails")) {
+    const std::size_t expectedRejects = test.has("rejects") ? std::stoul(toJson(test["rejects"])) : 0;
+    CHECK(outcome.rejects.size() == expectedRejects);
+  }
+  if (test.has("rejectsWith")) {
+    const Diagnostic first = outcome.rejects.empty() ? Diagnostic{} : outcome.rejects[0].diagnostic;
+    checkContains("the first reject", first.code + " " + first.message + " " + first.hint,
+                  test["rejectsWith"]);
+  }
+  if (test.has("expectVariables")) {
+    checkEqualJson("the variables", outcome.summary.variables, test["expectVariables"]);
+  }
+  if (test.has("warns")) {
+    checkContains("a warning", describe(mapper.warnings()) + describe(outcome.summary.warnings),
+                  test["warns"]);
+  }
+}
+
+void checkChunked(const Case& test, const Mapper& mapper, const Outcome& whole) {
+  for (const std::size_t chunkSize : kChunkSizes) {
+    INFO("in chunks of ", chunkSize, " bytes");
+    const Outcome chunked = test.run(mapper, chunkSize);
+    CHECK(chunked.output == whole.output);
+    CHECK(describeRejects(chunked) == describeRejects(whole));
+    CHECK(describeError(chunked) == describeError(whole));
+    CHECK(describe(chunked.summary.warnings) == describe(whole.summary.warnings));
+    CHECK(chunked.summary.variables == whole.summary.variables);
+  }
+}
+
+void checkNativeForm(const Case& test, const Mapper& mapper, const Outcome& original) {
+  INFO("through the native form ", mapper.mapping());
+  const Outcome again = test.run(test.recompile(mapper), Case::kWhole);
+  CHECK(again.output == original.output);
+  CHECK(again.rejects.size() == original.rejects.size());
+  CHECK(again.error.has_value() == original.error.has_value());
+}
+
+void checkRefused(const Case& test) {
+  try {
+    const Mapper mapper = test.compile();
+    FAIL_CHECK("the mapping should be refused, but compiled to " << mapper.mapping());
+  } catch (const Error& error) {
+    checkContains("the error", error.what(), test["refused"]);
+  }
+}
+
+}  // namespace
+
+void checkCase(const Value& fields) {
+  const Case test(fields);
+  for (const Member& member : fields.members()) {
+    CHECK_MESSAGE(std::count(kKeys.begin(), kKeys.end(), member.name()) == 1,
+                  "a case has no key " << std::string(member.name()));
+  }
+  if (test.has("refused")) return checkRefused(test);
+  CHECK_MESSAGE((test.has("expect") || test.has("expectText") || test.has("fails")),
+                "a case needs expect, expectText, fails or refused");
+  try {
+    const Mapper mapper = test.compile();
+    const Outcome whole = test.run(mapper, Case::kWhole);
+    checkOutcome(test, mapper, whole);
+    checkChunked(test, mapper, whole);
+    checkNativeForm(test, mapper, whole);
+  } catch (const Error& error) {
+    FAIL_CHECK("the mapping was refused: " << std::string(error.what()));
+  } catch (const Failure& failure) {
+    FAIL_CHECK("a failure escaped, or the output is not JSON: " << describe(failure.diagnostic));
+  }
+}
+
+}  // namespace fieldwright::testing
