@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <random>
+#include <string>
+
+#include "fieldwright/fieldwright.hpp"
+#include "host/iconv_transcoder.hpp"
+#include "host/zone_rules.hpp"
+#include "text/casing.hpp"
+#include "time/calendar.hpp"
+
+namespace fieldwright {
+namespace {
+
+class SystemHost final : public Host {
+ public:
+  std::int64_t now() override {
+    const auto elapsed = std::chrono::system_clock::now().time_since_epoch();
+    return std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
+  }
+
+  void fillRandom(std::span<std::byte> bytes) override {
+    thread_local std::random_device device;
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(unsigned)) {
+      const unsigned word = device();
+      std::memcpy(&bytes[at], &word, std::min(sizeof word, bytes.size() - at));
+    }
+  }
+
+  std::optional<std::int32_t> zoneOffset(std::string_view zone, std::int64_t epochMs) override {
+    const ZoneRules* const rules = rulesOf(zone);
+    if (rules == nullptr) return {};
+    const std::chrono::milliseconds time(std::clamp(epochMs, -kMaxTime, kMaxTime));
+    return rules->offsetAt(std::chrono::floor<std::chrono::seconds>(time).count());
+  }
+
+  std::unique_ptr<Transcoder> transcoder(std::string_view encoding) override {
+    return makeIconvTranscoder(encoding);
+  }
+
+ private:
+  /// Unknown names are not kept, so data cannot grow the cache past the zones that exist.
+  const ZoneRules* rulesOf(std::string_view zone) {
+    const std::string key = asciiLower(zone);
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = zones_.find(key); known != zones_.end()) return &known->second;
+    std::optional<ZoneRules> rules = ZoneRules::load(key);
+    return rules ? &zones_.emplace(key, std::move(*rules)).first->second : nullptr;
+  }
+
+  std::mutex mutex_;
+  std::map<std::string, ZoneRules> zones_;
+};
+
+}  // namespace
+
+Host& systemHost() {
+  static SystemHost host;
+  return host;
+}
+
+}  // namespace fieldwright
