@@ -1,0 +1,95 @@
+// The CMake builds, each incremental in its own folder under build/.
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { condaPrograms, ensureEmscripten } from "./emscripten.js";
+import { announce, findProgram, hasVersion, root, run, SetupError } from "./shell.js";
+
+const CMAKE = "3.21";
+
+function findCMake() {
+  const cmake = [findProgram("cmake"), join(condaPrograms, "cmake")].find(
+    (candidate) => candidate && hasVersion(candidate, CMAKE),
+  );
+  if (!cmake) throw new SetupError(`CMake ${CMAKE} or later is needed. Put it on PATH, then try again.`);
+  return cmake;
+}
+
+function generatorOptions() {
+  const ninja = findProgram("ninja", [condaPrograms]);
+  return ninja ? ["-GNinja", `-DCMAKE_MAKE_PROGRAM=${ninja}`] : [];
+}
+
+/**
+ * @param {string} name The folder under build/.
+ * @param {{ options: string[], targets: string[], launcher?: string, env?: NodeJS.ProcessEnv }} build
+ * @returns {string} The folder.
+ */
+function configureAndBuild(name, { options, targets, launcher, env }) {
+  const folder = join(root, "build", name);
+  const cmake = findCMake();
+  const command = [...(launcher ? [launcher] : []), cmake, "-S", root, "-B", folder];
+  command.push(...generatorOptions(), ...options);
+
+  // CMake's cache would keep a toolchain or generator that is no longer the one in use.
+  const stamp = join(folder, "configured-with.txt");
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== command.join("\n")) {
+    rmSync(join(folder, "CMakeCache.txt"), { force: true });
+    run(command[0], command.slice(1), { env });
+    writeFileSync(stamp, command.join("\n"));
+  }
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(availableParallelism());
+  if (targets.length > 0)
+    run(cmake, ["--build", folder, "--parallel", jobs, "--target", ...targets], { env });
+  return folder;
+}
+
+/** @returns {string} The folder that holds fieldwright.wasm and fieldwright.js. */
+export function buildWasm() {
+  const { emcmake, env } = ensureEmscripten();
+  const dev = process.env.FIELDWRIGHT_DEV === "1";
+  const names = dev || process.env.FIELDWRIGHT_PROFILE === "1";
+  const ccache = findProgram("ccache");
+  const flavour = dev
+    ? ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O1", "-DCMAKE_C_FLAGS_DEBUG=-O1"]
+    : ["-DCMAKE_BUILD_TYPE=Release"];
+  announce(`Building the WebAssembly module${dev ? " for development" : ""}`);
+  return configureAndBuild(dev ? "wasm-dev" : "wasm", {
+    options: [...flavour, `-DFIELDWRIGHT_FUNCTION_NAMES=${names ? "ON" : "OFF"}`],
+    targets: ["fieldwright_wasm"],
+    launcher: emcmake,
+    env: ccache ? { EM_COMPILER_WRAPPER: ccache, ...env } : env,
+  });
+}
+
+const UNOPTIMIZED = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0", "-DCMAKE_C_FLAGS_DEBUG=-O0"];
+const NATIVE_FLAVOURS = {
+  native: UNOPTIMIZED,
+  sanitize: [...UNOPTIMIZED, "-DFIELDWRIGHT_SANITIZE=ON"],
+  release: ["-DCMAKE_BUILD_TYPE=Release"],
+};
+
+/**
+ * @param {string[]} targets With none, it only configures.
+ * @param {keyof typeof NATIVE_FLAVOURS} [flavour]
+ * @returns {string} The folder that holds the programs.
+ */
+export function buildNative(
+  targets,
+  flavour = process.env.FIELDWRIGHT_SANITIZE === "1" ? "sanitize" : "native",
+) {
+  if (!process.env.CXX && !["c++", "g++", "clang++"].some((name) => findProgram(name))) {
+    throw new SetupError(
+      "the native build needs a C++20 compiler. Install g++ 12 or clang 14, or a later one.",
+    );
+  }
+  const launchers = findProgram("ccache") ? ["C", "CXX"] : [];
+  announce(`Building natively in build/${flavour}`);
+  return configureAndBuild(flavour, {
+    options: [
+      ...NATIVE_FLAVOURS[flavour],
+      ...launchers.map((name) => `-DCMAKE_${name}_COMPILER_LAUNCHER=ccache`),
+    ],
+    targets,
+  });
+}
