@@ -22,13 +22,13 @@ function generatorOptions() {
 
 /**
  * @param {string} name The folder under build/.
- * @param {{ options: string[], targets: string[], launcher?: string, env?: NodeJS.ProcessEnv }} build
+ * @param {{ options: string[], targets: string[], source?: string, launcher?: string, env?: NodeJS.ProcessEnv }} build
  * @returns {string} The folder.
  */
-function configureAndBuild(name, { options, targets, launcher, env }) {
+function configureAndBuild(name, { options, targets, source = root, launcher, env }) {
   const folder = join(root, "build", name);
   const cmake = findCMake();
-  const command = [...(launcher ? [launcher] : []), cmake, "-S", root, "-B", folder];
+  const command = [...(launcher ? [launcher] : []), cmake, "-S", source, "-B", folder];
   command.push(...generatorOptions(), ...options);
 
   // CMake's cache would keep a toolchain or generator that is no longer the one in use.
@@ -39,8 +39,7 @@ function configureAndBuild(name, { options, targets, launcher, env }) {
     writeFileSync(stamp, command.join("\n"));
   }
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(availableParallelism());
-  if (targets.length > 0)
-    run(cmake, ["--build", folder, "--parallel", jobs, "--target", ...targets], { env });
+  run(cmake, ["--build", folder, "--parallel", jobs, "--target", ...targets], { env });
   return folder;
 }
 
@@ -69,8 +68,22 @@ const NATIVE_FLAVOURS = {
   release: ["-DCMAKE_BUILD_TYPE=Release"],
 };
 
+/** @param {keyof typeof NATIVE_FLAVOURS} flavour */
+function nativeOptions(flavour) {
+  if (!process.env.CXX && !["c++", "g++", "clang++"].some((name) => findProgram(name))) {
+    throw new SetupError(
+      "the native build needs a C++20 compiler. Install g++ 12 or clang 14, or a later one.",
+    );
+  }
+  const cached = findProgram("ccache") ? ["C", "CXX"] : [];
+  return [
+    ...NATIVE_FLAVOURS[flavour],
+    ...cached.map((language) => `-DCMAKE_${language}_COMPILER_LAUNCHER=ccache`),
+  ];
+}
+
 /**
- * @param {string[]} targets With none, it only configures.
+ * @param {string[]} targets
  * @param {keyof typeof NATIVE_FLAVOURS} [flavour]
  * @returns {string} The folder that holds the programs.
  */
@@ -78,18 +91,16 @@ export function buildNative(
   targets,
   flavour = process.env.FIELDWRIGHT_SANITIZE === "1" ? "sanitize" : "native",
 ) {
-  if (!process.env.CXX && !["c++", "g++", "clang++"].some((name) => findProgram(name))) {
-    throw new SetupError(
-      "the native build needs a C++20 compiler. Install g++ 12 or clang 14, or a later one.",
-    );
-  }
-  const launchers = findProgram("ccache") ? ["C", "CXX"] : [];
   announce(`Building natively in build/${flavour}`);
-  return configureAndBuild(flavour, {
-    options: [
-      ...NATIVE_FLAVOURS[flavour],
-      ...launchers.map((name) => `-DCMAKE_${name}_COMPILER_LAUNCHER=ccache`),
-    ],
-    targets,
-  });
+  return configureAndBuild(flavour, { options: nativeOptions(flavour), targets });
+}
+
+/** @returns {string} The program of examples/cpp, which is a CMake project of its own. */
+export function buildCppExample() {
+  const source = join(root, "examples", "cpp");
+  announce("Building examples/cpp");
+  return join(
+    configureAndBuild("example-cpp", { options: nativeOptions("native"), targets: ["orders"], source }),
+    "orders",
+  );
 }

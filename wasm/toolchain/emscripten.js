@@ -1,7 +1,7 @@
 // Finds Emscripten, or installs the pinned version into the per-user cache.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { announce, cache, capture, findProgram, hasVersion, run, SetupError } from "./shell.js";
+import { installOnce, installWithConda, isInstalled } from "./install.js";
+import { cache, capture, findProgram, hasVersion, run, SetupError } from "./shell.js";
 
 const EMSCRIPTEN = "4.0.9";
 const BINARYEN = "121";
@@ -15,27 +15,6 @@ const emsdk = join(cache, `emsdk-${EMSCRIPTEN}`);
 export const condaPrograms = join(condaEmscripten, "bin");
 
 /** @typedef {{ emcmake: string, env: NodeJS.ProcessEnv }} Emscripten */
-
-/** @param {string} folder */
-const unfinishedMark = (folder) => `${folder}.unfinished`;
-
-/** @param {string} folder */
-const isInstalled = (folder) => existsSync(folder) && !existsSync(unfinishedMark(folder));
-
-/**
- * Marks the folder while it is being filled, so that an interrupted install starts over.
- * @param {string} folder
- * @param {() => void} fill
- */
-function installOnce(folder, fill) {
-  if (isInstalled(folder)) return;
-  announce(`Installing ${folder} (once per user)`);
-  mkdirSync(cache, { recursive: true });
-  writeFileSync(unfinishedMark(folder), "");
-  rmSync(folder, { recursive: true, force: true });
-  fill();
-  rmSync(unfinishedMark(folder));
-}
 
 /**
  * @param {string} programs The folder of emcmake.
@@ -59,16 +38,8 @@ function fromPath() {
 }
 
 function fromConda() {
-  /** @type {(prefix: string, packages: string[]) => void} */
-  const create = (prefix, packages) => {
-    if (isInstalled(prefix)) return;
-    const client = ["micromamba", "mamba", "conda"].map((name) => findProgram(name)).find(Boolean);
-    if (!client) throw new SetupError("no conda client (micromamba, mamba or conda) is on PATH");
-    const options = ["--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
-    installOnce(prefix, () => run(client, ["create", ...options, ...packages]));
-  };
-  create(condaEmscripten, [`emscripten=${EMSCRIPTEN}`, "cmake", "ninja"]);
-  create(condaBinaryen, [`binaryen=${BINARYEN}`]);
+  installWithConda(condaEmscripten, [`emscripten=${EMSCRIPTEN}`, "cmake", "ninja"]);
+  installWithConda(condaBinaryen, [`binaryen=${BINARYEN}`]);
   return toolchainIn(condaPrograms, { EM_BINARYEN_ROOT: condaBinaryen });
 }
 

@@ -1,10 +1,14 @@
 // Installs the npm packages when they are absent or out of date.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { announce, root, run } from "./shell.js";
+import { installOnce } from "./install.js";
+import { announce, cache, root, run } from "./shell.js";
+
+// The last two undo what an enclosing npm command passes down through the environment.
+const INSTALL_OPTIONS = ["--no-audit", "--no-fund", "--no-global", "--no-dry-run"];
 
 /** @param {string} folder */
-export function manifestOf(folder) {
+function manifestOf(folder) {
   const path = join(folder, "package.json");
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
 }
@@ -16,8 +20,26 @@ export function ensurePackages() {
   );
   if (current) return;
   announce("Installing npm packages");
-  run("npm", ["install", "--no-save", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  run("npm", ["install", "--no-save", "--include=dev", "--ignore-scripts", ...INSTALL_OPTIONS]);
 }
+
+/**
+ * Installs a large tool that few tasks need into the per-user cache, and not into node_modules.
+ * @param {string} name Of both the package and its program.
+ * @param {string} version
+ * @returns {string} The program.
+ */
+export function ensureTool(name, version) {
+  const folder = join(cache, `${name}-${version}`);
+  installOnce(folder, () => {
+    mkdirSync(folder);
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies: { [name]: version } }));
+    run("npm", ["install", ...INSTALL_OPTIONS], { cwd: folder });
+  });
+  return join(folder, "node_modules", ".bin", name);
+}
+
+export const ensureWrangler = () => ensureTool("wrangler", "4.86.0");
 
 /**
  * Runs a development dependency's program.

@@ -4,6 +4,7 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "./build.js";
 import { buildNative } from "./cmake.js";
+import { runExample } from "./examples.js";
 import { generate } from "./generate.js";
 import { ensurePackages, runPackage } from "./packages.js";
 import { announce, root, run, SetupError } from "./shell.js";
@@ -22,13 +23,11 @@ function start(args) {
 /**
  * @param {string} project
  * @param {string[]} args
- * @param {NodeJS.ProcessEnv} [env]
  */
-function vitest(project, args, env = {}) {
+function vitest(project, args) {
   announce(`Running the ${project} tests`);
   runPackage("vitest", ["run", "--project", project, ...args], {
     stdio: "inherit",
-    env: { ...process.env, ...env },
   });
 }
 
@@ -44,7 +43,7 @@ function test(args) {
 /** @param {string} project */
 const testPackage = (project) => (/** @type {string[]} */ args) => {
   build();
-  vitest(project, args, { FIELDWRIGHT_NATIVE: buildNative(["fieldwright_tests"]) });
+  vitest(project, args);
 };
 
 /** @type {Record<string, (args: string[]) => void>} */
@@ -54,6 +53,7 @@ const tasks = {
   test,
   "test:e2e": testPackage("e2e"),
   "test:runtimes": testPackage("runtimes"),
+  example: runExample,
   generate: (args) => generate({ check: args.includes("--check") }),
   packages: ensurePackages,
   // npm also runs `prepare` after a plain install in a checkout. Only an install from elsewhere, such as
