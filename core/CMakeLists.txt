@@ -9,7 +9,7 @@ target_include_directories(fieldwright_core PUBLIC include PRIVATE src)
 target_compile_features(fieldwright_core PUBLIC cxx_std_20)
 # A fused multiply-add would make doubles differ between platforms.
 target_compile_options(fieldwright_core PRIVATE -ffp-contract=off)
-target_link_libraries(fieldwright_core PRIVATE fieldwright_simdjson fieldwright_pugixml fieldwright_pcre2)
+target_link_libraries(fieldwright_core PRIVATE fieldwright_simdjson fieldwright_pugixml fieldwright_pcre2 fieldwright_math)
 fieldwright_warnings(fieldwright_core)
 
 if(EMSCRIPTEN)
