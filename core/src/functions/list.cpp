@@ -1,9 +1,320 @@
+// Functions of lists: aggregates, lambdas over the items, and ordering.
+#include <algorithm>
+
+#include "functions/choice.hpp"
 #include "functions/families.hpp"
+#include "number/decimal.hpp"
+#include "number/number.hpp"
+#include "value/operations.hpp"
 
 namespace fieldwright {
+namespace {
+
+/// The items of the first argument, with the work of visiting each spent.
+std::span<const Value> visitItems(const Call& call) {
+  const std::span<const Value> items = call[0].items();
+  call.context.spend(items.size());
+  return items;
+}
+
+Value countItems(const Call& call) {
+  const std::span<const Value> items = call[0].items();
+  if (!call.has(1)) return Value::integer(static_cast<std::int64_t>(items.size()));
+  std::int64_t count = 0;
+  for (std::size_t at = 0; at < items.size(); ++at) count += call.test(1, items[at], at) ? 1 : 0;
+  return Value::integer(count);
+}
+
+struct Total {
+  Value sum = Value::integer(0);
+  std::int64_t count = 0;
+};
+
+Total totalOf(const Call& call) {
+  Total total;
+  for (const Value& item : visitItems(call)) {
+    if (item.isAbsent()) continue;
+    if (!item.isNumber()) {
+      call.fail(0, "type_mismatch", {"holds ", previewValue(item), " where a number is needed"},
+                {item.isText() ? "Convert the items first: map(list, x => number(x))." : ""});
+    }
+    total.sum = add(call.context, total.sum, item);
+    ++total.count;
+  }
+  return total;
+}
+
+Value average(const Call& call) {
+  const Total total = totalOf(call);
+  return total.count == 0 ? Value() : divide(call.context, total.sum, Value::integer(total.count));
+}
+
+/// `earlier` is a value that was already accepted, or missing.
+void checkOrderable(const Call& call, std::size_t index, const Value& value, const Value& earlier) {
+  if (!value.isNumber() && !value.isText()) {
+    call.fail(index, "type_mismatch",
+              {"gives ", previewValue(value), " to order, but only numbers and text have an order"});
+  }
+  if (!earlier.isMissing() && earlier.kind() != value.kind()) {
+    call.fail(index, "type_mismatch",
+              {"sets ", previewValue(value), " against ", previewValue(earlier),
+               ", but text and numbers have no common order"},
+              {"Convert them with number() or text()."});
+  }
+}
+
+int compareItems(Workspace& workspace, const Value& a, const Value& b) {
+  workspace.spend(1);
+  spendOnDigits(workspace, a);
+  spendOnDigits(workspace, b);
+  return compareValues(workspace, a, b);
+}
+
+/// `direction` is 1 for the greatest and -1 for the least.
+Value extremeOf(const Call& call, int direction) {
+  if (call.size() == 1 && call[0].isAbsent()) return call[0];
+  Value extreme;
+  for (std::size_t index = 0; index < call.size(); ++index) {
+    const std::span<const Value> items = itemsOf(call[index]);
+    call.context.spend(items.size());
+    for (const Value& item : items) {
+      if (item.isAbsent()) continue;
+      checkOrderable(call, index, item, extreme);
+      if (extreme.isMissing() || direction * compareItems(call.context, item, extreme) > 0) extreme = item;
+    }
+  }
+  return extreme;
+}
+
+Value itemAt(const Call& call, std::size_t position) {
+  const std::span<const Value> items = call[0].items();
+  return position < items.size() ? items[position] : Value();
+}
+
+Value mapItems(const Call& call) {
+  const std::span<const Value> items = call[0].items();
+  ListBuilder mapped(call.context, items.size());
+  for (std::size_t at = 0; at < items.size(); ++at) mapped.push(call.apply(1, items[at], at));
+  return mapped.finish();
+}
+
+Value filterItems(const Call& call) {
+  const std::span<const Value> items = call[0].items();
+  ListBuilder kept(call.context);
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    if (call.test(1, items[at], at)) kept.push(items[at]);
+  }
+  return kept.finish();
+}
+
+/// The first item whose test gives `wanted`; without a lambda, each item is its own test.
+Value findItem(const Call& call, bool wanted) {
+  const std::span<const Value> items = call[0].items();
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    const Value& item = items[at];
+    call.context.spend(1);
+    if (!call.has(1) && !item.isBoolean() && !item.isNull()) {
+      call.fail(0, "type_mismatch", {"holds ", previewValue(item), " where true or false is needed"},
+                {"Add a test, such as x => x > 0."});
+    }
+    if ((call.has(1) ? call.test(1, item, at) : item.isBoolean() && item.asBoolean()) == wanted) return item;
+  }
+  return {};
+}
+
+struct SortEntry {
+  Value key;
+  Value item;
+};
+
+/// A stable merge sort within the arena; std::stable_sort takes heap memory and much more code.
+const SortEntry* sortEntries(Workspace& workspace, SortEntry* from, std::size_t size, int direction) {
+  SortEntry* to = workspace.arena.allocate<SortEntry>(size);
+  const auto precedes = [&](const SortEntry& a, const SortEntry& b) {
+    if (a.key.isAbsent() || b.key.isAbsent()) return !a.key.isAbsent();
+    return direction * compareItems(workspace, a.key, b.key) < 0;
+  };
+  for (std::size_t width = 1; width < size; width *= 2) {
+    workspace.spend(size);
+    for (std::size_t start = 0; start < size; start += 2 * width) {
+      const std::size_t middle = std::min(start + width, size);
+      const std::size_t end = std::min(middle + width, size);
+      std::merge(from + start, from + middle, from + middle, from + end, to + start, precedes);
+    }
+    std::swap(from, to);
+  }
+  return from;
+}
+
+/// 1 to ascend and -1 to descend.
+int directionOf(const Call& call) {
+  static constexpr std::string_view kOrders[] = {"asc", "desc"};
+  if (call.has(2) && call[1].isText()) {
+    call.fail(1, "bad_argument", {"is not a lambda"},
+              {"Write the key as a lambda: sort(list, x => x.name, 'desc')."});
+  }
+  return chosenName(call, call.has(2) ? 2 : 1, kOrders, "'asc' or 'desc' (a key is written x => x.name)") == 0
+             ? 1
+             : -1;
+}
+
+Value sortItems(const Call& call) {
+  const int direction = directionOf(call);
+  const bool keyed = call.has(1) && !call[1].isText();
+  const std::span<const Value> items = visitItems(call);
+  Value* const sorted = call.context.allocateItems(items.size());
+  auto* const entries = call.context.arena.allocate<SortEntry>(items.size());
+  Value earlier;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    const Value key = keyed ? call.apply(1, items[at], at) : items[at];
+    if (!key.isAbsent()) {
+      checkOrderable(call, 0, key, earlier);
+      earlier = key;
+    }
+    spendOnDigits(call.context, key);
+    entries[at] = {key.isNumber() ? toScaled(key) : key, items[at]};
+  }
+  const SortEntry* const ordered = sortEntries(call.context, entries, items.size(), direction);
+  for (std::size_t at = 0; at < items.size(); ++at) sorted[at] = ordered[at].item;
+  return Value::list(sorted, items.size());
+}
+
+Value distinctItems(const Call& call) {
+  Context& context = call.context;
+  const std::span<const Value> items = visitItems(call);
+  ListBuilder kept(context);
+  KeyIndex seen;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    const Value key = call.has(1) ? call.apply(1, items[at], at) : items[at];
+    context.scratch.clear();
+    appendIdentity(context, key, context.scratch);
+    context.spend(2 + context.scratch.size() / 8);
+    if (seen.find(context.scratch.view()) != KeyIndex::kAbsent) continue;
+    seen.add(context.arena, context.arena.copy(context.scratch.view()));
+    kept.push(items[at]);
+  }
+  return kept.finish();
+}
+
+void appendFlat(Workspace& workspace, const Value& list, std::uint64_t levels, std::uint64_t depth,
+                ListBuilder& out) {
+  workspace.checkDepth(depth);
+  workspace.spend(list.items().size());
+  for (const Value& item : list.items()) {
+    if (item.isList() && depth <= levels) {
+      appendFlat(workspace, item, levels, depth + 1, out);
+    } else {
+      out.push(item);
+    }
+  }
+}
+
+void checkLevels(const Call& call) {
+  if (call.has(1) && call[1].isNumber() && toInteger(call[1]) < 0)
+    call.fail(1, "bad_argument", {"is negative"});
+}
+
+Value flatItems(const Call& call) {
+  checkLevels(call);
+  ListBuilder flat(call.context, call[0].items().size());
+  appendFlat(call.context, call[0], call.has(1) ? call.integer(1) : 1, 1, flat);
+  return flat.finish();
+}
+
+void checkStep(const Call& call) {
+  if (call.has(2) && call[2].isNumber() && toInteger(call[2]) == 0)
+    call.fail(2, "bad_argument", {"is no step at all"});
+}
+
+Value rangeOf(const Call& call) {
+  checkStep(call);
+  const std::int64_t from = call.has(1) ? call.integer(0) : 0;
+  const std::int64_t to = call.integer(call.has(1) ? 1 : 0);
+  const std::int64_t step = call.has(2) ? call.integer(2) : 1;
+  if (step > 0 ? from >= to : from <= to) return Value::list(nullptr, 0);
+  // Unsigned, as the distance between two 64-bit integers may not fit one.
+  const std::uint64_t distance =
+      static_cast<std::uint64_t>(std::max(from, to)) - static_cast<std::uint64_t>(std::min(from, to));
+  const std::uint64_t count = (distance - 1) / magnitudeOf(step) + 1;
+  call.context.checkBytes(count);
+  Value* const items = call.context.allocateItems(count);
+  auto next = static_cast<std::uint64_t>(from);
+  for (std::size_t at = 0; at < count; ++at, next += static_cast<std::uint64_t>(step)) {
+    items[at] = Value::integer(static_cast<std::int64_t>(next));
+  }
+  return Value::list(items, static_cast<std::size_t>(count));
+}
+
+constexpr FunctionSpec kFunctions[] = {
+    {"count(list: list, test?: lambda)", countItems,
+     FW_DOC("The number of items, nulls included; or of those that pass the test.",
+            Example{"count([4, 5, 6])", "3"}, Example{"count([4, 5, 6], x => x > 4)", "2"})},
+    {"sum(list: list)", [](const Call& call) { return totalOf(call).sum; },
+     FW_DOC("Adds the numbers, skipping nulls. An empty list gives 0.",
+            Example{"sum([0.1, null, 0.2])", "0.3"})},
+    {"min(x: list|number|text|absent, ...more: list|number|text|absent)",
+     [](const Call& call) { return extremeOf(call, -1); },
+     FW_DOC(
+         "The least number or text of a list, or of several values. Absent ones are skipped, and with none "
+         "left the result is missing.",
+         Example{"min([3, null, 2])", "2"}, Example{"min('b', 'a')", R"("a")"})},
+    {"max(x: list|number|text|absent, ...more: list|number|text|absent)",
+     [](const Call& call) { return extremeOf(call, 1); },
+     FW_DOC("The greatest number or text of a list, or of several values. Absent ones are skipped, and with "
+            "none "
+            "left the result is missing.",
+            Example{"max([3, 10, 2])", "10"}, Example{"max(0, -4)", "0"})},
+    {"avg(list: list)", average,
+     FW_DOC("The mean of the numbers, skipping nulls. With none, the result is missing.",
+            Example{"avg([1, null, 2])", "1.5"})},
+    {"first(list: list)", [](const Call& call) { return itemAt(call, 0); },
+     FW_DOC("The first item, or missing.", Example{"first([4, 5])", "4"})},
+    {"last(list: list)", [](const Call& call) { return itemAt(call, call[0].items().size() - 1); },
+     FW_DOC("The last item, or missing.", Example{"last([4, 5])", "5"})},
+    {"map(list: list, to: lambda)", mapItems,
+     FW_DOC("The lambda's result for each item; missing results are dropped. A second parameter is the "
+            "position, from 0.",
+            Example{"map([1, 2], x => x * 10)", "[10,20]"},
+            Example{"map(['a', 'b'], (x, i) => x & i)", R"(["a0","b1"])"})},
+    {"filter(list: list, test: lambda)", filterItems,
+     FW_DOC("The items that pass the test.", Example{"filter([1, 2, 3], x => x > 1)", "[2,3]"})},
+    {"find(list: list, test: lambda)", [](const Call& call) { return findItem(call, true); },
+     FW_DOC("The first item that passes the test, or missing.", Example{"find([1, 2, 3], x => x > 1)", "2"})},
+    {"any(list: list, test?: lambda)",
+     [](const Call& call) { return Value::boolean(!findItem(call, true).isMissing()); },
+     FW_DOC("Whether some item passes the test or, without one, is true. An empty list gives false.",
+            Example{"any([1, 2], x => x > 1)", "true"})},
+    {"all(list: list, test?: lambda)",
+     [](const Call& call) { return Value::boolean(findItem(call, false).isMissing()); },
+     FW_DOC("Whether every item passes the test or, without one, is true. An empty list gives true.",
+            Example{"all([1, 2], x => x > 1)", "false"})},
+    {"sort(list: list, key?: lambda|text, order?: text)", sortItems,
+     FW_DOC("Orders numbers by value, or text by code point, or any items by a key. The order, `'asc'` or "
+            "`'desc'`, may also stand in the key's place. Equal items keep their order, and absent ones go "
+            "last.",
+            Example{"sort([10, 9, 1])", "[1,9,10]"}, Example{"sort(['a', 'b'], 'desc')", R"(["b","a"])"},
+            Example{"sort([{ n: 1 }, { n: 2 }], x => x.n, 'desc')", R"([{"n":2},{"n":1}])"}),
+     nullptr, [](const Call& call) { directionOf(call); }},
+    {"distinct(list: list, key?: lambda)", distinctItems,
+     FW_DOC("The first of each set of items that are equal by `==`, or whose keys are.",
+            Example{"distinct([1, 2, 1.0, '1'])", R"([1,2,"1"])"},
+            Example{"distinct([1, 2, 3], x => x % 2)", "[1,2]"})},
+    {"flat(list: list, levels?: integer)", flatItems,
+     FW_DOC("Puts the items of inner lists in their place, one level deep unless `levels` says more.",
+            Example{"flat([1, [2, [3]]])", "[1,2,[3]]"}, Example{"flat([1, [2, [3]]], 2)", "[1,2,3]"}),
+     nullptr, checkLevels},
+    {"range(from: integer, to?: integer, step?: integer)", rangeOf,
+     FW_DOC("The whole numbers from `from` up to, but not including, `to`. With one argument, from 0 up to "
+            "that.",
+            Example{"range(3)", "[0,1,2]"}, Example{"range(1, 4)", "[1,2,3]"},
+            Example{"range(6, 0, -2)", "[6,4,2]"}),
+     nullptr, checkStep},
+};
+
+}  // namespace
 
 std::span<const FunctionSpec> listFunctions() {
-  return {};
+  return kFunctions;
 }
 
 }  // namespace fieldwright

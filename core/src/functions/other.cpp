@@ -1,9 +1,182 @@
+// Identifiers, encodings and hashes.
+#include "base/utf8.hpp"
 #include "functions/families.hpp"
+#include "functions/sha256.hpp"
 
 namespace fieldwright {
+namespace {
+
+constexpr std::string_view kLowerHex = "0123456789abcdef";
+constexpr std::string_view kUpperHex = "0123456789ABCDEF";
+constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// The first argument, with the work of taking it byte by byte spent.
+std::string_view visitText(const Call& call) {
+  call.context.spend(call.text(0).size() / 4);
+  return call.text(0);
+}
+
+std::string_view bytesToEncode(const Call& call) {
+  if (findInvalidUtf8(call.text(0)) != std::string_view::npos) {
+    call.fail(0, "invalid_encoding", {"holds half of a surrogate pair, which UTF-8 cannot spell"});
+  }
+  return visitText(call);
+}
+
+Value decodedText(const Call& call, std::string_view bytes) {
+  if (findInvalidUtf8(bytes) != std::string_view::npos) {
+    call.fail(0, "invalid_encoding", {"decodes to bytes that are not UTF-8 text"});
+  }
+  return Value::text(bytes);
+}
+
+/// Writes the low `digits` hexadecimal digits of `bits`, and returns their end.
+char* writeHex(char* to, std::uint64_t bits, int digits, std::string_view alphabet = kLowerHex) {
+  while (digits-- > 0) *to++ = alphabet[(bits >> (4 * digits)) & 0xF];
+  return to;
+}
+
+Value makeUuid(const Call& call) {
+  // Version 4, and the variant of RFC 9562.
+  const std::uint64_t high = (call.context.randomBits() & ~std::uint64_t{0xF000}) | 0x4000;
+  const std::uint64_t low = (call.context.randomBits() >> 2) | (std::uint64_t{1} << 63);
+  char* const text = call.context.allocateText(36);
+  char* to = writeHex(text, high >> 32, 8);
+  for (const std::uint64_t group : {high >> 16, high, low >> 48}) {
+    *to++ = '-';
+    to = writeHex(to, group, 4);
+  }
+  *to++ = '-';
+  return Value::plainText(between(text, writeHex(to, low, 12)));
+}
+
+Value encodeBase64(const Call& call) {
+  const std::string_view bytes = bytesToEncode(call);
+  char* const text = call.context.allocateText((std::uint64_t{bytes.size()} + 2) / 3 * 4);
+  char* to = text;
+  std::uint32_t pending = 0;
+  int pendingBits = 0;
+  for (const char byte : bytes) {
+    pending = (pending << 8) | static_cast<std::uint8_t>(byte);
+    for (pendingBits += 8; pendingBits >= 6; pendingBits -= 6)
+      *to++ = kBase64Digits[(pending >> (pendingBits - 6)) & 63];
+  }
+  if (pendingBits > 0) *to++ = kBase64Digits[(pending << (6 - pendingBits)) & 63];
+  while ((to - text) % 4 != 0) *to++ = '=';
+  return Value::plainText(between(text, to));
+}
+
+/// In the standard or the URL alphabet; -1 for any other byte.
+int base64Value(char digit) {
+  if (digit >= 'A' && digit <= 'Z') return digit - 'A';
+  if (digit >= 'a' && digit <= 'z') return digit - 'a' + 26;
+  if (isDigit(digit)) return digit - '0' + 52;
+  if (digit == '+' || digit == '-') return 62;
+  return digit == '/' || digit == '_' ? 63 : -1;
+}
+
+Value decodeBase64(const Call& call) {
+  std::string_view text = visitText(call);
+  while (!text.empty() && (text.back() == '=' || isSpace(text.back()))) text.remove_suffix(1);
+  char* const bytes = call.context.allocateText(std::uint64_t{text.size()} * 3 / 4);
+  char* to = bytes;
+  std::uint32_t pending = 0;
+  int pendingBits = 0;
+  for (const char digit : text) {
+    if (isSpace(digit)) continue;
+    const int value = base64Value(digit);
+    if (value < 0)
+      call.fail(0, "bad_argument", {"is not base64: it holds a character outside that alphabet"});
+    pending = (pending << 6) | static_cast<std::uint32_t>(value);
+    pendingBits += 6;
+    if (pendingBits < 8) continue;
+    pendingBits -= 8;
+    *to++ = static_cast<char>(pending >> pendingBits);
+  }
+  if (pendingBits == 6) call.fail(0, "bad_argument", {"is not base64: it stops in the middle of a byte"});
+  return decodedText(call, between(bytes, to));
+}
+
+bool isSafeInUrl(char byte) {
+  const int lower = byte | 0x20;
+  return (lower >= 'a' && lower <= 'z') || isDigit(byte) ||
+         std::string_view("-_.!~*'()").find(byte) != std::string_view::npos;
+}
+
+Value encodeUrl(const Call& call) {
+  const std::string_view bytes = bytesToEncode(call);
+  std::uint64_t size = 0;
+  for (const char byte : bytes) size += isSafeInUrl(byte) ? 1 : 3;
+  char* const text = call.context.allocateText(size);
+  char* to = text;
+  for (const char byte : bytes) {
+    if (isSafeInUrl(byte)) {
+      *to++ = byte;
+    } else {
+      *to++ = '%';
+      to = writeHex(to, static_cast<std::uint8_t>(byte), 2, kUpperHex);
+    }
+  }
+  return Value::plainText(between(text, to));
+}
+
+Value decodeUrl(const Call& call) {
+  const std::string_view text = visitText(call);
+  char* const bytes = call.context.allocateText(text.size());
+  char* to = bytes;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '%') {
+      *to++ = text[at];
+      continue;
+    }
+    if (text.size() - at < 3 || hexValue(text[at + 1]) < 0 || hexValue(text[at + 2]) < 0) {
+      call.fail(0, "bad_argument", {"has a % without two hexadecimal digits after it"});
+    }
+    *to++ = static_cast<char>(hexValue(text[at + 1]) * 16 + hexValue(text[at + 2]));
+    at += 2;
+  }
+  return decodedText(call, between(bytes, to));
+}
+
+Value hashText(const Call& call) {
+  const std::string_view bytes = bytesToEncode(call);
+  call.context.spend(16 + bytes.size() / 4);
+  char* const text = call.context.allocateText(64);
+  char* to = text;
+  for (const std::uint32_t word : sha256(bytes)) to = writeHex(to, word, 8);
+  return Value::plainText(between(text, to));
+}
+
+constexpr FunctionSpec kFunctions[] = {
+    {"uuid()", makeUuid,
+     FW_DOC("A new random (version 4) UUID. The run option `seed` makes it repeatable.",
+            Example{"length(uuid())", "36"}),
+     nullptr, nullptr, false},
+    {"base64Encode(s: text)", encodeBase64,
+     FW_DOC("The text's UTF-8 bytes in base64, with padding.",
+            Example{"base64Encode('café')", R"("Y2Fmw6k=")"})},
+    {"base64Decode(s: text)", decodeBase64,
+     FW_DOC("Reads base64 in the standard or the URL alphabet, with or without padding and line breaks. The "
+            "bytes "
+            "must be UTF-8 text.",
+            Example{"base64Decode('Y2Fmw6k=')", R"("café")"})},
+    {"urlEncode(s: text)", encodeUrl,
+     FW_DOC("Escapes text for one part of a URL, as JavaScript's `encodeURIComponent` does.",
+            Example{"urlEncode('a b&é')", R"("a%20b%26%C3%A9")"})},
+    {"urlDecode(s: text)", decodeUrl,
+     FW_DOC("Reads `%` escapes, which must spell UTF-8 text. A `+` stays; for form data, replace it with a "
+            "space first.",
+            Example{"urlDecode('a%20b%26%C3%A9')", R"("a b&é")"})},
+    {"sha256(s: text)", hashText,
+     FW_DOC(
+         "The SHA-256 digest of the text's UTF-8 bytes, in lower-case hexadecimal.",
+         Example{"sha256('abc')", R"("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")"})},
+};
+
+}  // namespace
 
 std::span<const FunctionSpec> otherFunctions() {
-  return {};
+  return kFunctions;
 }
 
 }  // namespace fieldwright

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace fieldwright {
+
+/// The digest of FIPS 180-4, as eight words, most significant first.
+std::array<std::uint32_t, 8> sha256(std::string_view bytes);
+
+}  // namespace fieldwright
