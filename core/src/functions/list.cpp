@@ -63,13 +63,6 @@ void checkOrderable(const Call& call, std::size_t index, const Value& value, con
   }
 }
 
-int compareItems(Workspace& workspace, const Value& a, const Value& b) {
-  workspace.spend(1);
-  spendOnDigits(workspace, a);
-  spendOnDigits(workspace, b);
-  return compareValues(workspace, a, b);
-}
-
 /// `direction` is 1 for the greatest and -1 for the least.
 Value extremeOf(const Call& call, int direction) {
   if (call.size() == 1 && call[0].isAbsent()) return call[0];
@@ -80,7 +73,7 @@ Value extremeOf(const Call& call, int direction) {
     for (const Value& item : items) {
       if (item.isAbsent()) continue;
       checkOrderable(call, index, item, extreme);
-      if (extreme.isMissing() || direction * compareItems(call.context, item, extreme) > 0) extreme = item;
+      if (extreme.isMissing() || direction * compareValues(call.context, item, extreme) > 0) extreme = item;
     }
   }
   return extreme;
@@ -132,10 +125,10 @@ const SortEntry* sortEntries(Workspace& workspace, SortEntry* from, std::size_t 
   SortEntry* to = workspace.arena.allocate<SortEntry>(size);
   const auto precedes = [&](const SortEntry& a, const SortEntry& b) {
     if (a.key.isAbsent() || b.key.isAbsent()) return !a.key.isAbsent();
-    return direction * compareItems(workspace, a.key, b.key) < 0;
+    return direction * compareValues(workspace, a.key, b.key) < 0;
   };
   for (std::size_t width = 1; width < size; width *= 2) {
-    workspace.spend(size);
+    workspace.spend(2 * std::uint64_t{size});
     for (std::size_t start = 0; start < size; start += 2 * width) {
       const std::size_t middle = std::min(start + width, size);
       const std::size_t end = std::min(middle + width, size);
