@@ -67,6 +67,6 @@ set(math_sources acos asin atan atan2 cbrt cos cosh exp expm1 hypot log log10 lo
 list(TRANSFORM math_sources REPLACE "(.+)" "${musl_SOURCES}/src/math/\\1.c")
 add_library(fieldwright_math STATIC ${math_sources})
 target_include_directories(fieldwright_math PRIVATE "${math_generated}")
-target_compile_options(fieldwright_math PRIVATE -w -ffp-contract=off
+target_compile_options(fieldwright_math PRIVATE -Werror=implicit-function-declaration -ffp-contract=off
                        "SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/portable_math.h\"")
 fieldwright_optimize(-Oz ${math_sources})

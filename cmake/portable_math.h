@@ -42,3 +42,8 @@
 #define __sinl portable_sinl
 #define __cosl portable_cosl
 #define __tanl portable_tanl
+
+/* Those that the others call; math.h declared only their old names. */
+double atan(double x);
+double exp(double x);
+double expm1(double x);
