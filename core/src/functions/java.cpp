@@ -5,45 +5,11 @@
 #include <cmath>
 
 #include "base/utf8.hpp"
+#include "number/doubles.hpp"
 #include "number/number.hpp"
 #include "value/operations.hpp"
 
 namespace fieldwright {
-namespace {
-
-/// d.ddd × 10^exponent, with zeros after the last digit.
-struct Scientific {
-  std::array<char, 40> digits{};
-  int size = 0;
-  int exponent = -1;
-};
-
-/// Reads the text of a positive double, in plain or exponent notation.
-Scientific readScientific(std::string_view text) {
-  Scientific number;
-  number.digits.fill('0');
-  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
-  bool whole = true;
-  for (const char character : text.substr(0, mark)) {
-    if (character == '.') {
-      whole = false;
-    } else if (character == '0' && number.size == 0) {
-      number.exponent -= whole ? 0 : 1;
-    } else {
-      number.digits[static_cast<std::size_t>(number.size++)] = character;
-      number.exponent += whole ? 1 : 0;
-    }
-  }
-  while (number.digits[static_cast<std::size_t>(number.size - 1)] == '0') --number.size;
-  int power = 0;
-  for (const char character : text.substr(mark)) {
-    if (isDigit(character)) power = power * 10 + (character - '0');
-  }
-  number.exponent += text.find('-') == std::string_view::npos ? power : -power;
-  return number;
-}
-
-}  // namespace
 
 bool isJavaDouble(const Value& number) {
   if (number.form() == Form::Digits) return number.asDigits().find_first_of(".eE") != std::string_view::npos;
@@ -56,20 +22,22 @@ void writeJavaDouble(double real, Buffer& out) {
     out.append("0.0");
     return;
   }
-  const std::size_t start = out.size();
-  writeNumber(Value::real(std::fabs(real)), out);
-  const Scientific number = readScientific(out.view().substr(start));
-  out.truncate(start);
+  const ShortDecimal decimal = shortestDecimal(std::fabs(real));
+  std::array<char, 20> digits{};  // The last one first.
+  int size = 0;
+  for (std::int64_t rest = decimal.coefficient; rest != 0; rest /= 10)
+    digits[static_cast<std::size_t>(size++)] = static_cast<char>('0' + rest % 10);
 
-  const bool plain = number.exponent >= -3 && number.exponent < 7;
-  const int point = plain ? number.exponent + 1 : 1;
-  for (int place = std::min(0, point - 1); place < std::max(number.size, point + 1); ++place) {
+  const int exponent = decimal.exponent + size - 1;
+  const bool plain = exponent >= -3 && exponent < 7;
+  const int point = plain ? exponent + 1 : 1;
+  for (int place = std::min(0, point - 1); place < std::max(size, point + 1); ++place) {
     if (place == point) out.push('.');
-    out.push(place < 0 ? '0' : number.digits[static_cast<std::size_t>(place)]);
+    out.push(place < 0 || place >= size ? '0' : digits[static_cast<std::size_t>(size - 1 - place)]);
   }
   if (plain) return;
   out.push('E');
-  writeNumber(Value::integer(number.exponent), out);
+  writeNumber(Value::integer(exponent), out);
 }
 
 std::string_view javaText(Workspace& workspace, const Value& value) {
@@ -79,6 +47,16 @@ std::string_view javaText(Workspace& workspace, const Value& value) {
   workspace.scratch.clear();
   writeJavaDouble(real, workspace.scratch);
   return workspace.copyText(workspace.scratch.view()).asText();
+}
+
+std::optional<std::int64_t> javaLong(Workspace& workspace, const Value& value) {
+  if (value.isNumber()) return isJavaDouble(value) ? std::nullopt : toInteger(value);
+  if (!value.isText()) return std::nullopt;
+  const std::string_view text = value.asText();
+  const std::string_view digits = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+  workspace.spendBytes(text.size());
+  if (digits.empty() || !std::all_of(digits.begin(), digits.end(), isDigit)) return std::nullopt;
+  return toInteger(parseNumber(workspace, text));
 }
 
 double javaRound(double real) {

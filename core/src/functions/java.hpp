@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "base/buffer.hpp"
@@ -19,6 +20,9 @@ void writeJavaDouble(double real, Buffer& out);
 
 /// As `textOf`, but a double is in Java's form. It uses `workspace.scratch`.
 std::string_view javaText(Workspace& workspace, const Value& value);
+
+/// `Long.parseLong` of a value's Java text, so nothing for a double or for padded text.
+std::optional<std::int64_t> javaLong(Workspace& workspace, const Value& value);
 
 /// `Math.round`, which sends halves up, as a double.
 double javaRound(double real);

@@ -1,0 +1,13 @@
+// The compat functions for counters, such as a network interface's octets.
+#pragma once
+
+#include "functions/function.hpp"
+
+namespace fieldwright {
+
+/// compatSplitMinutes
+Value splitMinutes(const Call& call);
+/// compatPrevious
+Value previousValue(const Call& call);
+
+}  // namespace fieldwright
