@@ -1,9 +1,77 @@
 #include "imports/cdap/cdap.hpp"
 
-namespace fieldwright {
+#include <utility>
+#include <vector>
 
-void importCdap(const ImportRequest& /*request*/, MappingBuilder& /*mapping*/) {
-  fail("unsupported", {"Cdap configurations cannot be imported yet"});
+#include "base/key_index.hpp"
+#include "imports/cdap/value_mapper.hpp"
+#include "imports/flow.hpp"
+#include "json/json.hpp"
+
+namespace fieldwright {
+namespace {
+
+using Role = FlowStage::Role;
+
+/// A plugin on its own is its own stage.
+Setting pluginOf(const Setting& stage) {
+  return stage["plugin"].present() ? stage["plugin"] : stage;
+}
+
+FlowStage describe(const Setting& stage) {
+  const Setting plugin = pluginOf(stage);
+  const std::string_view kind = plugin["name"].text("no plugin");
+  const std::string_view type = plugin["type"].text("transform");
+  Role role = kind == "ValueMapper" && type == "transform" ? Role::Supported : Role::Unsupported;
+  if (type.ends_with("source") || type.ends_with("sink")) role = Role::Endpoint;
+  return {stage["name"].text(kind), role, stage, kind, plugin["label"].text(), {}, {}};
+}
+
+void connect(std::vector<FlowStage>& stages, const Setting& connections, const ImportRequest& request) {
+  KeyIndex positions;
+  for (const FlowStage& stage : stages) {
+    const std::uint32_t before = positions.size();
+    if (positions.add(request.arena, stage.name) != before)
+      return stage.place.refuse(request.report, "name_collision",
+                                {"two stages are named '", stage.name, "'"});
+  }
+  const auto positionOf = [&](const Setting& name) {
+    const std::uint32_t position = positions.find(name.text());
+    if (position == KeyIndex::kAbsent)
+      request.report.error(name, "bad_option",
+                           {"a connection names '", name.text(), "', which is not a stage"});
+    return position;
+  };
+  for (const Setting& connection : connections.children()) {
+    const std::uint32_t from = positionOf(connection["from"]);
+    const std::uint32_t to = positionOf(connection["to"]);
+    if (from != KeyIndex::kAbsent && to != KeyIndex::kAbsent) stages[from].next.push_back(to);
+  }
+}
+
+}  // namespace
+
+void importCdap(const ImportRequest& request, MappingBuilder& mapping) {
+  const Setting root{request.json, {}, {}};
+  const Setting config = root["config"];
+  const std::vector<Setting> settings = (config.present() ? config["stages"] : root).oneOrMany();
+  std::vector<FlowStage> stages;
+  for (const Setting& stage : settings) stages.push_back(describe(stage));
+  if (config.present()) {
+    connect(stages, config["connections"], request);
+  } else {
+    linkInOrder(stages);
+    if (stages.size() == 1 && stages.front().role == Role::Endpoint) stages.front().role = Role::Unsupported;
+  }
+  if (request.report.failed()) return;
+
+  if (!root["description"].text().empty())
+    mapping.section("description", quoteJson(root["description"].text()));
+  for (const std::size_t position : chooseStages(stages, request.only, request.report)) {
+    const Setting properties = pluginOf(settings[position])["properties"];
+    mapping.beginStage(stages[position].name, properties["mapping"]);
+    lowerValueMapper(request, properties, settings[position]["inputSchema"], mapping);
+  }
 }
 
 }  // namespace fieldwright
