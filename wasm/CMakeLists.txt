@@ -11,13 +11,15 @@ fieldwright_optimize(-Oz ${bindings})
 
 option(FIELDWRIGHT_FUNCTION_NAMES "Keep function names in the wasm, for profiles and stack traces" OFF)
 
+set(instantiate "${CMAKE_CURRENT_SOURCE_DIR}/bindings/instantiate.js")
+set_target_properties(fieldwright_wasm PROPERTIES LINK_DEPENDS "${instantiate}")
 target_link_options(fieldwright_wasm PRIVATE
   -Wno-version-check -msimd128 --no-entry
   $<$<CONFIG:Release>:-flto>
   $<$<BOOL:${FIELDWRIGHT_FUNCTION_NAMES}>:--profiling-funcs>
   # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0
-  -sINCOMING_MODULE_JS_API=instantiateWasm,onAbort,print,printErr -sEXPORTED_RUNTIME_METHODS=HEAPU8
+  -sINCOMING_MODULE_JS_API=[] -sWASM_ASYNC_COMPILATION=0 "--pre-js=${instantiate}"
   # With the stack below the data, an overflow traps instead of overwriting it.
   -sSTACK_SIZE=2MB -Wl,--stack-first
   -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)

@@ -1,0 +1,35 @@
+// What a call has to say beyond its numbers crosses to JavaScript as one JSON object.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "base/buffer.hpp"
+#include "fieldwright/fieldwright.hpp"
+
+namespace fieldwright {
+
+/// Stays empty, so that JavaScript parses nothing, until there is something to say.
+class Reply {
+ public:
+  void clear() { json_.clear(); }
+  /// Closes the object; valid until the next `clear`.
+  std::string_view finish();
+
+  void addText(std::string_view key, std::string_view text);
+  void addMapper(const Mapper& mapper);
+  void addEvents(std::span<const Event> events);
+  void addSummary(const Summary& summary);
+  void addError(const Error& error);
+
+ private:
+  void addNumber(std::string_view key, std::uint64_t number);
+  void addDiagnostics(std::string_view key, std::span<const Diagnostic> diagnostics);
+  void writeDiagnostic(const Diagnostic& diagnostic);
+  void writeKey(std::string_view key);
+  void separate();
+
+  Buffer json_;
+};
+
+}  // namespace fieldwright
