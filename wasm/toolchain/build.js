@@ -27,8 +27,16 @@ function writeIfChanged(path, content) {
 function copyWasm(folder) {
   const wasm = readFileSync(join(folder, "fieldwright.wasm"));
   writeIfChanged(join(dist, "fieldwright.wasm"), wasm);
-  writeIfChanged(join(dist, "glue.js"), readFileSync(join(folder, "fieldwright.js")));
+  // The loader never fetches the wasm, but a bundler that saw its URL there would ship the file regardless.
+  const glue = readFileSync(join(folder, "fieldwright.js"), "utf8");
+  writeIfChanged(join(dist, "glue.js"), glue.replace(/new URL\(.fieldwright\.wasm.[^)]*\)\.href/, '""'));
   writeIfChanged(join(dist, "wasm-base64.js"), `export default "${wasm.toString("base64")}";\n`);
+}
+
+/** As one string it costs nothing until `catalog()` is called, and needs no JSON module support. */
+function writeCatalog() {
+  const json = JSON.stringify(JSON.parse(readFileSync(join(root, "wasm", "src", "catalog.json"), "utf8")));
+  writeIfChanged(join(dist, "catalog-json.js"), `export default ${JSON.stringify(json)};\n`);
 }
 
 function compileTypeScript() {
@@ -51,5 +59,6 @@ export function build() {
   const folder = buildWasm();
   mkdirSync(dist, { recursive: true });
   copyWasm(folder);
+  writeCatalog();
   compileTypeScript();
 }

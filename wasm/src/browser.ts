@@ -1,0 +1,8 @@
+// The entry for pages and Web Workers. Bundlers recognise this way of naming the wasm file.
+import { type Compile, compilerFor } from "./mapper.ts";
+
+export * from "./api.ts";
+
+export const compile: Compile = /* @__PURE__ */ compilerFor({
+  packaged: () => new URL("./fieldwright.wasm", import.meta.url),
+});

@@ -1,0 +1,7 @@
+// The entry for the edge runtime of Next.js and Vercel, which imports a compiled module under this name.
+import wasm from "./fieldwright.wasm?module";
+import { type Compile, compilerFor } from "./mapper.ts";
+
+export * from "./api.ts";
+
+export const compile: Compile = /* @__PURE__ */ compilerFor({ packaged: () => wasm });

@@ -1,0 +1,89 @@
+import { failure, MappingError, messageOf } from "./errors.ts";
+import { Instance } from "./instance.ts";
+import type { WasmSource } from "./types.ts";
+
+/** How one runtime comes by the wasm. */
+export interface Platform {
+  /** The wasm that ships with the package. */
+  packaged(): WasmSource;
+  /** Reads what a URL or path names, where `fetch` alone will not do. */
+  open?(location: URL | string): WasmSource | Promise<WasmSource>;
+}
+
+/** A module whose one function returns a v128. */
+const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
+const EMPTY_MODULE = /* @__PURE__ */ SIMD_PROBE.slice(0, 8);
+
+let chosenSource: WasmSource | PromiseLike<WasmSource> | undefined;
+let loading: Promise<void> | undefined;
+let module: WebAssembly.Module;
+let instance: Instance;
+
+/** Says where the WebAssembly comes from, in place of the packaged file. The next `compile` loads it. */
+export function init(wasm: WasmSource | PromiseLike<WasmSource>): void {
+  chosenSource = wasm;
+  loading = undefined;
+}
+
+/** Loads the wasm once; after a failure the next call tries again. */
+export function load(platform: Platform): Promise<void> {
+  loading ??= instantiate(platform).catch(async (cause) => {
+    loading = undefined;
+    throw await explain(cause);
+  });
+  return loading;
+}
+
+/** The instance for new work. Call it only after `load`. */
+export function currentInstance(): Instance {
+  if (!instance.takesNewWork) instance = new Instance(module);
+  return instance;
+}
+
+async function instantiate(platform: Platform): Promise<void> {
+  let source = await (chosenSource ?? platform.packaged());
+  if (typeof source === "string" || source instanceof URL) source = await (platform.open ?? fetch)(source);
+  const compiled = await toModule(source);
+  instance = new Instance(compiled);
+  module = compiled;
+}
+
+async function toModule(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  // Naming Response would make Node load its whole fetch implementation.
+  const response = source as Response;
+  if (typeof response?.arrayBuffer !== "function") return WebAssembly.compile(source as BufferSource);
+  if (!response.ok) throw new Error(`${response.url} answered with status ${response.status}`);
+  // Streaming compilation insists on this content type, which not every server sends.
+  const streams = response.headers.get("content-type") === "application/wasm" && WebAssembly.compileStreaming;
+  return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function explain(cause: unknown): Promise<MappingError> {
+  if (cause instanceof MappingError) return cause;
+  if (typeof WebAssembly === "undefined" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
+    return failure("wasm_unsupported", "this runtime does not support WebAssembly SIMD", {
+      hint: "Fieldwright needs Node 20, Chrome 115, Firefox 119 or Safari 16.4, or later.",
+      cause,
+    });
+  }
+  if (cause instanceof WebAssembly.CompileError && !(await mayCompile())) {
+    return failure("wasm_forbidden", "compiling WebAssembly is forbidden here", {
+      hint:
+        "Add 'wasm-unsafe-eval' to script-src in the page's Content Security Policy (CSP). " +
+        "In an edge worker, import fieldwright/fieldwright.wasm and pass it to init().",
+      cause,
+    });
+  }
+  return failure("wasm_not_loaded", `fieldwright.wasm could not be loaded: ${messageOf(cause)}`, {
+    hint: "Serve the file and pass its URL or bytes to init(), or import from fieldwright/inline.",
+    cause,
+  });
+}
+
+function mayCompile(): Promise<boolean> {
+  return WebAssembly.compile(new Uint8Array(EMPTY_MODULE)).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,12 @@
+import { readFileSync } from "node:fs";
+import type { Platform } from "./loader.ts";
+
+export const nodePlatform: Platform = {
+  packaged: () => new URL("./fieldwright.wasm", import.meta.url),
+  open(location) {
+    if (/^(https?|data|blob):/.test(String(location))) return fetch(location);
+    const file = String(location).startsWith("file:") ? new URL(location) : location;
+    // Functions are compiled lazily, so waiting for a background compile would only slow the start.
+    return new WebAssembly.Module(readFileSync(file));
+  },
+};

@@ -1,0 +1,7 @@
+// The entry for Node, Deno and Bun.
+import { type Compile, compilerFor } from "./mapper.ts";
+import { nodePlatform } from "./node-platform.ts";
+
+export * from "./api.ts";
+
+export const compile: Compile = /* @__PURE__ */ compilerFor(nodePlatform);
