@@ -1,0 +1,115 @@
+// YAML to JSON text without going through JavaScript values, which would round numbers and reorder keys.
+import { type Document, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
+
+/** Aliases of aliases can describe an exponential amount of JSON. */
+const MOST_ALIASED_TEXT = 16 * 1024 * 1024;
+const DEEPEST = 1100;
+
+export class YamlMistake extends Error {
+  readonly offset: number;
+  readonly hint: string | undefined;
+
+  constructor(node: Node, message: string, hint?: string) {
+    super(message);
+    this.offset = node.range?.[0] ?? 0;
+    this.hint = hint;
+  }
+}
+
+/** A key as it is written: `007` and `1.10` are names, not numbers. */
+export function keyText(key: unknown): string | undefined {
+  return isScalar(key) ? (key.source ?? String(key.value)) : undefined;
+}
+
+function numberJson(node: Scalar): string {
+  const source = node.source ?? "";
+  if (/^0[xo]/.test(source)) return String(BigInt(source));
+  const parts = /^\+?(-?)(\d*)(?:\.(\d*))?([eE].+)?$/.exec(source);
+  if (!parts) throw new YamlMistake(node, `JSON has no number ${source}`, "Put it in quotes if it is text.");
+  const [, sign, whole, fraction, exponent = ""] = parts;
+  // Leading zeros mark a code, such as a postal code, and a number would lose them.
+  if (/^0\d/.test(whole)) return JSON.stringify(source);
+  return `${sign}${whole || "0"}${fraction ? `.${fraction}` : ""}${exponent}`;
+}
+
+function scalarJson(node: Scalar): string {
+  const { value } = node;
+  if (typeof value === "number") return numberJson(node);
+  return JSON.stringify(value === null || typeof value === "boolean" ? value : node.source);
+}
+
+class Converter {
+  readonly #document: Document;
+  readonly #aliased = new Map<Node, string>();
+  #aliasedText = 0;
+
+  constructor(document: Document) {
+    this.#document = document;
+  }
+
+  json(node: unknown, depth: number): string {
+    if (isScalar(node)) return scalarJson(node);
+    if (isAlias(node)) return this.#aliasJson(node, depth);
+    if (!isSeq(node) && !isMap(node)) return "null";
+    if (depth > DEEPEST) throw new YamlMistake(node, "this is nested too deeply, or contains itself");
+    if (isSeq(node)) return `[${node.items.map((item) => this.json(item, depth + 1)).join(",")}]`;
+    const members = [...this.#members(node, depth + 1)];
+    return `{${members.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
+  }
+
+  #members(map: YAMLMap, depth: number): Map<string, string> {
+    const members = new Map<string, string>();
+    const ownKeys = new Set<string>();
+    for (const { key, value } of map.items) {
+      const name = keyText(this.#resolve(key));
+      if (name === undefined) {
+        throw new YamlMistake((key as Node) ?? map, "a key must be text", "Put the key in quotes.");
+      }
+      if (name === "<<" && (key as Scalar).type === "PLAIN") {
+        this.#merge(members, (value ?? key) as Node, depth);
+        continue;
+      }
+      if (ownKeys.has(name)) throw new YamlMistake(key as Node, `the key '${name}' is repeated`);
+      ownKeys.add(name);
+      members.set(name, this.json(value, depth));
+    }
+    return members;
+  }
+
+  #merge(members: Map<string, string>, sources: Node, depth: number): void {
+    for (const source of isSeq(sources) ? sources.items : [sources]) {
+      const map = this.#resolve(source);
+      if (!isMap(map)) throw new YamlMistake(sources, "only objects can be merged with <<");
+      if (depth > DEEPEST) throw new YamlMistake(sources, "this is merged into itself");
+      for (const [name, json] of this.#members(map, depth + 1)) {
+        this.#spend(sources, name.length + json.length);
+        if (!members.has(name)) members.set(name, json);
+      }
+      this.#spend(sources, DEEPEST);
+    }
+  }
+
+  #aliasJson(alias: Node, depth: number): string {
+    const target = this.#resolve(alias) as Node;
+    const json = this.#aliased.get(target) ?? this.json(target, depth + 1);
+    this.#aliased.set(target, json);
+    this.#spend(alias, json.length);
+    return json;
+  }
+
+  #spend(alias: Node, size: number): void {
+    this.#aliasedText += size;
+    if (this.#aliasedText > MOST_ALIASED_TEXT) throw new YamlMistake(alias, "aliases expand to over 16 MiB");
+  }
+
+  #resolve(node: unknown): unknown {
+    if (!isAlias(node)) return node;
+    const target = node.resolve(this.#document);
+    if (target) return target;
+    throw new YamlMistake(node, `there is no anchor '${node.source}'`, "Put the text in quotes.");
+  }
+}
+
+export function yamlToJson(document: Document): string {
+  return new Converter(document).json(document.contents, 0);
+}
