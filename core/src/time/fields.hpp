@@ -76,6 +76,9 @@ struct PatternItem {
   std::uint8_t reserved = 0;
 };
 
+/// How deep optional sections may nest.
+inline constexpr int kMaxOptionalDepth = 8;
+
 struct ParsedTime {
   enum class Status : std::uint8_t {
     Ok,
@@ -129,7 +132,7 @@ class TimeFields {
  private:
   [[nodiscard]] bool resolveDays(bool lenient, std::int32_t& days) const;
   [[nodiscard]] bool resolveMsOfDay(std::int32_t& msOfDay) const;
-  [[nodiscard]] bool agreesWith(std::int64_t local) const;
+  [[nodiscard]] bool agreesWith(std::int64_t local, std::uint32_t ignored) const;
 
   std::array<std::int32_t, static_cast<std::size_t>(TimeField::None)> values_{};
   std::uint32_t present_ = 0;

@@ -27,6 +27,8 @@ ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& 
 
 /// `2024-03-05T08:00:00.000Z`, or with the zone's offset.
 Value formatIsoTime(Context& context, std::int64_t time, const Zone& zone = Zone::utc());
+/// `Tue, 05 Mar 2024 08:00:00 GMT`, or with the zone's offset.
+Value formatRfc822Time(Context& context, std::int64_t time, const Zone& zone = Zone::utc());
 
 class TimePattern final : public Prepared {
  public:

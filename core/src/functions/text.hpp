@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "functions/function.hpp"
+
+namespace fieldwright {
+
+/// The optional third argument that limits how many parts a split gives.
+std::uint64_t partLimit(const Call& call);
+void checkPartLimit(const Call& call);
+
+}  // namespace fieldwright

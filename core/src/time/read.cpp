@@ -1,0 +1,229 @@
+// Reads times: by a pattern, as ISO 8601 and as RFC 822.
+#include <algorithm>
+
+#include "time/format.hpp"
+#include "time/names.hpp"
+#include "time/scanner.hpp"
+
+namespace fieldwright {
+namespace {
+
+using enum TimeField;
+using Item = PatternItem::Kind;
+
+class Reader {
+ public:
+  Reader(Context& context, std::string_view source, TimeDialect dialect)
+      : text(source), context_(context), joda_(dialect == TimeDialect::Joda) {
+    context.spend(4 + source.size() / 4);
+  }
+
+  ParsedTime finish(bool matched, const Zone& zone) const {
+    return matched && text.done() ? fields.resolve(context_, zone, joda_) : ParsedTime{};
+  }
+
+  /// Reads up to the end of the items or of the optional section that `item` is in, and leaves `item` there.
+  bool readItems(const PatternItem*& item, const PatternItem* end) {
+    for (; item != end && item->kind != Item::OptionalEnd; ++item) {
+      if (item->kind == Item::Literal) {
+        if (!text.take(item->byte) && !(joda_ && text.takeIgnoringCase({&item->byte, 1}))) return false;
+      } else if (item->kind == Item::Number && item->reserved == 0) {
+        if (!readField(item->field, item->least, item->most)) return false;
+      } else if (item->kind == Item::OptionalStart) {
+        item = readOptional(item + 1, end);
+      } else if (!readItem(*item)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool readIso() {
+    if (!(joda_ && text.peek() == 'T') && !readIsoDate()) return false;
+    if (text.done()) return true;
+    if (text.take('T') || text.take('t') || text.take(' ')) {
+      if ((!joda_ || isDigit(text.peek())) && !readIsoTime()) return false;
+      if (text.rest().size() > 1) text.take(' ');
+    } else if (joda_) {
+      return false;
+    }
+    if (text.done()) return true;
+    if (text.peek() != '[') {
+      std::int32_t offset = 0;
+      if (!readFixedZone(text, offset)) return false;
+      fields.set(Offset, offset);
+    }
+    // Java and RFC 9557 add the zone's name, which the offset overrules.
+    if (!text.take('[')) return true;
+    const char* const name = text.at;
+    text.at = findByte(text.at, text.end, ']');
+    fields.zoneName = between(name, text.at);
+    return text.take(']');
+  }
+
+  bool readRfc822() {
+    if (readName(text, Weekday, fields)) text.take(',');
+    text.skipSpace();
+    if (!readField(Day, 1, 2) || !skipDateSeparator() || !readName(text, Month, fields)) return false;
+    if (!skipDateSeparator() || !readRfc822Year()) return false;
+    if (text.done()) return true;
+    if (!text.skipSpace() || !readField(Hour, 1, 2) || !text.take(':') || !readField(Minute, 2, 2))
+      return false;
+    if (text.take(':') && !readField(Second, 2, 2)) return false;
+    text.skipSpace();
+    if (!text.done() && !readZone(text, fields)) return false;
+    text.skipSpace();
+    // Mail ends in a comment: +0100 (CET).
+    if (text.peek() == '(' && text.rest().ends_with(')')) text.at = text.end;
+    return true;
+  }
+
+  TimeScanner text;
+  TimeFields fields;
+
+ private:
+  bool readField(TimeField field, int least, int most) {
+    std::int32_t value = 0;
+    if (!text.number(least, most, value)) return false;
+    fields.set(field, value);
+    return true;
+  }
+
+  /// Returns the section's end.
+  const PatternItem* readOptional(const PatternItem* item, const PatternItem* end) {
+    const TimeScanner textBefore = text;
+    const TimeFields fieldsBefore = fields;
+    if (readItems(item, end)) return item;
+    text = textBefore;
+    fields = fieldsBefore;
+    for (int depth = 0; depth > 0 || item->kind != Item::OptionalEnd; ++item) {
+      if (item->kind == Item::OptionalStart) ++depth;
+      if (item->kind == Item::OptionalEnd) --depth;
+    }
+    return item;
+  }
+
+  [[nodiscard]] int digitsFor(const PatternItem& item) const {
+    return item.reserved == 0 ? item.most : text.digitsAhead(item.most + item.reserved) - item.reserved;
+  }
+
+  bool readItem(const PatternItem& item) {
+    std::int32_t value = 0;
+    switch (item.kind) {
+      case Item::Number:
+        return readField(item.field, item.least, std::max(digitsFor(item), 0));
+      case Item::Year:
+      case Item::TwoDigitYear:
+        return readYear(item);
+      case Item::Fraction:
+        if (!text.fraction(item.least, item.most, kMsPerSecond, value)) return false;
+        break;
+      case Item::Nanoseconds:
+        if (!text.number(item.least, item.most, value)) return false;
+        value /= 1'000'000;
+        break;
+      case Item::Offset:
+      case Item::GmtOffset:
+        if (!readFixedZone(text, value)) return false;
+        break;
+      case Item::ZoneName:
+      case Item::ZoneId:
+        return readZone(text, fields);
+      default:
+        return readName(text, item.field, fields);
+    }
+    fields.set(item.field, value);
+    return true;
+  }
+
+  bool readYear(const PatternItem& item) {
+    const int sign = isDigit(text.peek()) ? 0 : text.sign();
+    const char* const start = text.at;
+    // As in Java, a year longer than its four or more letters needs a sign.
+    const int most = sign == 0 && !joda_ && item.width >= 4 ? item.width : std::max(digitsFor(item), 0);
+    std::int32_t year = 0;
+    if (!text.number(item.least, most, year)) return false;
+    if (item.kind == Item::TwoDigitYear && sign == 0 && text.at - start == 2) year = fullYear(year);
+    fields.set(item.field, sign < 0 ? -year : year);
+    return true;
+  }
+
+  [[nodiscard]] std::int32_t fullYear(std::int32_t twoDigits) const {
+    if (!joda_) return 2000 + twoDigits;
+    const std::int32_t earliest = WallClock(std::clamp(context_.now(), -kMaxTime, kMaxTime), 0).year - 80;
+    return earliest + ((twoDigits - earliest) % 100 + 100) % 100;
+  }
+
+  bool readIsoDate() {
+    const int sign = text.sign();
+    std::int32_t year = 0;
+    if (!text.number(4, sign == 0 ? 4 : 6, year)) return false;
+    if (sign < 0) year = -year;
+    const bool dashes = text.take('-');
+    const auto takeDash = [&] { return dashes ? text.take('-') : isDigit(text.peek()); };
+    if (text.take('W')) {
+      fields.set(WeekYear, year);
+      return readField(Week, 2, 2) && (takeDash() ? readField(Weekday, 1, 1) : joda_);
+    }
+    fields.set(Year, year);
+    const int digits = text.digitsAhead(4);
+    if (digits == 0) return joda_ && !dashes;
+    if (digits == 3) return dashes && readField(DayOfYear, 3, 3);
+    const int least = joda_ && dashes ? 1 : 2;
+    return readField(Month, least, 2) && (takeDash() ? readField(Day, least, 2) : joda_ && dashes);
+  }
+
+  /// A fraction may follow the hour, the minute or the second.
+  bool readIsoTime() {
+    const int least = joda_ ? 1 : 2;
+    if (!readField(Hour, least, 2)) return false;
+    const bool colons = text.peek() == ':';
+    std::int32_t unit = kMsPerHour;
+    for (const TimeField field : {Minute, Second}) {
+      if (!(colons ? text.take(':') : isDigit(text.peek()))) break;
+      if (!readField(field, least, 2)) return false;
+      unit /= 60;
+    }
+    if (!text.take('.') && !text.take(',')) return true;
+    std::int32_t ms = 0;
+    if (!text.fraction(1, 30, unit, ms)) return false;
+    if (unit > kMsPerMinute) fields.set(Minute, ms / kMsPerMinute);
+    if (unit > kMsPerSecond) fields.set(Second, ms / kMsPerSecond % 60);
+    fields.set(Millisecond, ms % kMsPerSecond);
+    return true;
+  }
+
+  bool skipDateSeparator() { return text.skipSpace() || text.take('-'); }
+
+  bool readRfc822Year() {
+    std::int32_t year = 0;
+    if (text.digitsAhead(3) > 2) return readField(Year, 4, 4);
+    if (!text.number(2, 2, year)) return false;
+    fields.set(Year, year + (year < 50 ? 2000 : 1900));
+    return true;
+  }
+
+  Context& context_;
+  bool joda_;
+};
+
+}  // namespace
+
+ParsedTime parseIsoTime(Context& context, std::string_view text, const Zone& zone, TimeDialect dialect) {
+  Reader reader(context, text, dialect);
+  return reader.finish(reader.readIso(), zone);
+}
+
+ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone) {
+  Reader reader(context, text, TimeDialect::Java);
+  return reader.finish(reader.readRfc822(), zone);
+}
+
+ParsedTime TimePattern::parse(Context& context, std::string_view text, const Zone& zone) const {
+  context.spend(items_.size() / 2);
+  Reader reader(context, text, dialect_);
+  const PatternItem* item = items_.data();
+  return reader.finish(reader.readItems(item, item + items_.size()), zone);
+}
+
+}  // namespace fieldwright
