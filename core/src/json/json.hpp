@@ -12,8 +12,9 @@
 namespace fieldwright {
 
 /// Copies `text` into the arena and decodes all of it, so the value is safe to share between threads.
-/// Fails with the line and column in `text`. Of a repeated key, the last value counts.
-Value parseJson(Arena& arena, std::string_view text, std::uint64_t depthLimit);
+/// Fails with the line and column in `text`. Of a repeated key the last value counts, and `repeatedKey`
+/// gets its name.
+Value parseJson(Arena& arena, std::string_view text, std::uint64_t depthLimit, Value* repeatedKey = nullptr);
 
 /// Appends a value that is not missing, within the workspace's limits. `indent` 0 is compact; `level` is how
 /// far the value itself is indented already.

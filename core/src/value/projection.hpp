@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,13 @@ struct Projection {
   /// leave out a field that has no node only if nothing above it is `kept` or `whole`.
   bool kept = false;
 
-  [[nodiscard]] const Projection* find(std::string_view key) const;
+  /// Bit `size % 64` is set for each child's name, which rules out most other names at once.
+  std::uint64_t nameSizes = 0;
+
+  [[nodiscard]] const Projection* find(std::string_view key) const {
+    return (nameSizes >> (key.size() % 64) & 1) == 0 ? nullptr : search(key);
+  }
+  [[nodiscard]] const Projection* search(std::string_view key) const;
   Projection& enter(std::string_view key);
 
   static const Projection& everything();

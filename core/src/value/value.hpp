@@ -134,6 +134,14 @@ class Value {
   [[nodiscard]] SourceContainer& asSource() const { return *pointee<SourceContainer>(); }
   [[nodiscard]] const XmlElement& asElement() const { return *pointee<XmlElement>(); }
 
+  /// Whether this is a copy of that very value, rather than an equal one.
+  [[nodiscard]] bool isSameAs(const Value& other) const {
+    const bool isInline = kind_ == Kind::Boolean || form_ == Form::Scaled || form_ == Form::Double;
+    return kind_ == other.kind_ && form_ == other.form_ && size_ == other.size_ &&
+           (isInline ? payload_.integer == other.payload_.integer
+                     : payload_.pointer == other.payload_.pointer);
+  }
+
   /// The member of that name; missing if there is none, or if this value has no members.
   [[nodiscard]] Value field(std::string_view name) const;
 

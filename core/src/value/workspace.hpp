@@ -21,7 +21,7 @@ class Workspace {
   Workspace(Arena& memory, const Limits& allowed) : arena(memory), limits(allowed) { restoreWork(); }
 
   Arena& arena;
-  const Limits limits;
+  Limits limits;
   /// For text of unknown length that is built in one go: clear it, fill it, then `copyText` it.
   Buffer scratch;
 

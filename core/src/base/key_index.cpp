@@ -1,0 +1,73 @@
+#include "base/key_index.hpp"
+
+#include <span>
+
+#include "base/bytes.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+constexpr std::uint64_t kMultiplier = 0x9E3779B97F4A7C15;
+std::uint64_t hashSeed = 0;
+
+std::uint64_t mix(std::uint64_t state, std::uint64_t secret) {
+  state *= kMultiplier;
+  state = (state ^ (state >> 32) ^ secret) * kMultiplier;
+  return state ^ (state >> 29);
+}
+
+std::uint32_t hashKey(std::string_view key) {
+  // Natively the seed's own address differs from one process to the next.
+  const std::uint64_t secret = hashSeed ^ reinterpret_cast<std::uintptr_t>(&hashSeed);
+  const char* at = key.data();
+  std::size_t left = key.size();
+  std::uint64_t state = (secret + left) * kMultiplier;
+  for (; left > 8; at += 8, left -= 8) state = mix(state ^ loadBytes<std::uint64_t>(at), secret);
+  std::uint64_t tail = 0;
+  if (left >= 4) {
+    tail = std::uint64_t{loadBytes<std::uint32_t>(at)} << 32 | loadBytes<std::uint32_t>(at + left - 4);
+  } else {
+    for (; left > 0; --left) tail = tail << 8 | static_cast<unsigned char>(*at++);
+  }
+  return static_cast<std::uint32_t>(mix(state ^ tail, secret) >> 16);
+}
+
+}  // namespace
+
+void seedKeyHash(std::uint64_t seed) {
+  hashSeed = seed;
+}
+
+KeyIndex::Slot* KeyIndex::slotFor(std::string_view key, std::uint32_t hash) const {
+  for (std::uint32_t at = hash;; ++at) {
+    Slot& slot = slots_[at & (capacity_ - 1)];
+    if (slot.number == kAbsent || (slot.hash == hash && sameBytes({slot.key, slot.keySize}, key)))
+      return &slot;
+  }
+}
+
+std::uint32_t KeyIndex::find(std::string_view key) const {
+  return size_ == 0 ? kAbsent : slotFor(key, hashKey(key))->number;
+}
+
+std::uint32_t KeyIndex::add(Arena& arena, std::string_view key) {
+  if (size_ >= capacity_ / 4 * 3) grow(arena);
+  const std::uint32_t hash = hashKey(key);
+  Slot& slot = *slotFor(key, hash);
+  if (slot.number == kAbsent) slot = {key.data(), static_cast<std::uint32_t>(key.size()), hash, size_++};
+  return slot.number;
+}
+
+void KeyIndex::grow(Arena& arena) {
+  const std::span<const Slot> old(slots_, capacity_);
+  const std::uint32_t capacity = capacity_ == 0 ? 8 : capacity_ * 2;
+  slots_ = arena.allocate<Slot>(capacity);
+  capacity_ = capacity;
+  for (Slot& slot : std::span(slots_, capacity_)) slot.number = kAbsent;
+  for (const Slot& slot : old) {
+    if (slot.number != kAbsent) *slotFor({slot.key, slot.keySize}, slot.hash) = slot;
+  }
+}
+
+}  // namespace fieldwright

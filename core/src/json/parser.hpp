@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/buffer.hpp"
+#include "json/structural_index.hpp"
+#include "value/projection.hpp"
+#include "value/value.hpp"
+
+namespace fieldwright {
+
+/// Validates every token of a text, and makes values of only those that a projection asks for. It says
+/// whether a value is good; `findJsonFault` says what is wrong with one that is not.
+class JsonParser {
+ public:
+  /// Finds the tokens of a text that may hold many values; the byte after it must be readable.
+  /// False if it has no token, or a fault in its encoding or strings.
+  bool index(std::string_view text);
+  /// Drops the tokens, as their text is about to move.
+  void forget() { token_ = lastToken_ = nullptr; }
+
+  [[nodiscard]] bool atEnd() const { return token_ >= lastToken_; }
+  /// The next token's first byte, or the end of the text.
+  [[nodiscard]] const char* peek() const { return text_ + *token_; }
+  /// Skips the tokens before `at`; true if one starts there.
+  bool seek(const char* at);
+
+  /// Reads the next value. After a failure the tokens are forgotten.
+  bool parse(Arena& arena, const Projection& projection, std::uint64_t depthLimit, Value& value);
+  /// Reads a whole text that must be one value.
+  bool parseAll(std::string_view text, Arena& arena, const Projection& projection, std::uint64_t depthLimit,
+                Value& value);
+  /// The text of the value just read.
+  [[nodiscard]] std::string_view source() const { return source_; }
+  /// A key that came twice in an object whose members were read; missing if none has yet.
+  Value repeatedKey;
+
+ private:
+  /// What a container's text is like, gathered from its parts.
+  struct Shape {
+    std::uint32_t height = 0;
+    /// The lowest byte before any token inside; above a space if the text is compact.
+    std::uint8_t lowestBefore = 0xFF;
+  };
+  /// What is wanted of a value.
+  struct Wanted {
+    /// Null if its inside is not looked at.
+    const Projection* projection;
+    /// Members that the projection lacks are needed too.
+    bool kept;
+    std::uint32_t depthLeft;
+  };
+
+  bool readValue(Wanted wanted, Shape& outer, Value& value);
+  bool readContainer(Wanted wanted, Shape& outer, Value& value);
+  bool readItems(Wanted wanted, Shape& shape, SourceContainer& container);
+  bool readMembers(Wanted wanted, Shape& shape, SourceContainer& container);
+  bool skipValue(std::uint32_t depthLeft, Shape& outer);
+  bool skipContainer(std::uint32_t depthLeft, Shape& shape);
+  Value readString();
+  char takeToken(Shape& shape);
+  void push(const Value& value);
+  std::uint32_t foldRepeatedKeys(Member* members, std::uint32_t size);
+
+  StructuralIndex index_;
+  const char* text_ = nullptr;
+  const char* textEnd_ = nullptr;
+  const char* nextBackslash_ = nullptr;
+  const std::uint32_t* token_ = nullptr;
+  const std::uint32_t* lastToken_ = nullptr;
+  Arena* arena_ = nullptr;
+  /// The children of the containers that are still open.
+  Buffer open_;
+  std::string_view source_;
+};
+
+}  // namespace fieldwright

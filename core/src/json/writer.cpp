@@ -1,0 +1,199 @@
+#include "base/utf8.hpp"
+#include "json/json.hpp"
+#include "json/structural_index.hpp"
+#include "json/tokens.hpp"
+#include "number/number.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+void writeUnitEscape(char32_t unit, Buffer& out) {
+  out.append("\\u");
+  for (int shift = 12; shift >= 0; shift -= 4) out.push("0123456789abcdef"[unit >> shift & 0xF]);
+}
+
+[[gnu::always_inline]] inline char* quote(char* to, std::string_view json) {
+  *to = '"';
+  to = copyBytes(to + 1, json.data(), json.size());
+  *to = '"';
+  return to + 1;
+}
+
+class JsonWriter {
+ public:
+  JsonWriter(Workspace& workspace, Buffer& out, unsigned indent, unsigned level)
+      : workspace_(workspace), out_(out), start_(out.size()), indent_(indent), level_(level) {}
+
+  void writeAll(const Value& value) {
+    write(value, 0);
+    checkSize();
+    workspace_.spendBytes(out_.size() - start_);
+  }
+
+ private:
+  [[gnu::always_inline]] void write(const Value& value, unsigned depth) {
+    if (value.form() == Form::Plain) {
+      const std::string_view text = value.asText();
+      out_.advanceTo(quote(out_.reserve(text.size() + 2), text));
+    } else if (value.form() == Form::Digits) {
+      const std::string_view digits = value.asDigits();
+      out_.advanceTo(copyBytes(out_.reserve(digits.size()), digits.data(), digits.size()));
+    } else {
+      writeOther(value, depth);
+    }
+  }
+
+  void writeOther(const Value& value, unsigned depth) {
+    if (value.form() == Form::Source && indent_ == 0) {
+      const SourceContainer& source = value.asSource();
+      workspace_.checkDepth(depth + source.height);
+      source.compact ? out_.append(source.json) : appendMinified(source.json, out_);
+    } else if (value.isObject() || hasAttributes(value)) {
+      writeObject(value.members(), depth + 1);
+    } else if (value.form() == Form::Escaped) {
+      const std::string_view json = value.asEscaped().json;
+      out_.advanceTo(quote(out_.reserve(json.size() + 2), json));
+    } else if (value.isText()) {
+      writeJsonString(value.asText(), out_);
+    } else if (value.isNumber()) {
+      writeNumber(value, out_);
+    } else if (value.isList()) {
+      writeList(value.items(), depth + 1);
+    } else if (value.isBoolean()) {
+      out_.append(value.asBoolean() ? std::string_view("true") : std::string_view("false"));
+    } else {
+      out_.append("null");
+    }
+  }
+
+  static bool hasAttributes(const Value& value) {
+    return value.form() == Form::Element && !value.members().empty() &&
+           value.members().front().name().starts_with('@');
+  }
+
+  void writeList(std::span<const Value> items, unsigned depth) {
+    enter(items.size(), depth);
+    char before = '[';
+    for (const Value& item : items) {
+      out_.push(before);
+      before = ',';
+      if (indent_ != 0) breakLine(depth);
+      write(item, depth);
+      checkSize();
+    }
+    close(items.empty(), "[]", depth);
+  }
+
+  void writeObject(std::span<const Member> members, unsigned depth) {
+    enter(members.size(), depth);
+    char before = '{';
+    for (const Member& member : members) {
+      if (member.key.form() == Form::Plain && indent_ == 0) {
+        const std::string_view name = member.name();
+        char* to = out_.reserve(name.size() + 4);
+        *to = before;
+        to = quote(to + 1, name);
+        *to = ':';
+        out_.advanceTo(to + 1);
+      } else {
+        writeKey(before, member.key, depth);
+      }
+      before = ',';
+      write(member.value, depth);
+      checkSize();
+    }
+    close(members.empty(), "{}", depth);
+  }
+
+  void writeKey(char before, const Value& key, unsigned depth) {
+    out_.push(before);
+    if (indent_ != 0) breakLine(depth);
+    writeOther(key.form() == Form::Escaped ? key : Value::text(key.asText()), depth);
+    out_.append(indent_ != 0 ? ": " : ":");
+  }
+
+  void enter(std::size_t size, unsigned depth) {
+    workspace_.checkDepth(depth);
+    workspace_.spend(size);
+  }
+
+  void close(bool empty, const char* brackets, unsigned depth) {
+    if (empty) {
+      out_.push(brackets[0]);
+    } else if (indent_ != 0) {
+      breakLine(depth - 1);
+    }
+    out_.push(brackets[1]);
+  }
+
+  void breakLine(unsigned depth) {
+    const std::size_t spaces = std::size_t{indent_} * (level_ + depth);
+    char* to = out_.reserve(spaces + 1);
+    *to = '\n';
+    std::memset(to + 1, ' ', spaces);
+    out_.advanceTo(to + spaces + 1);
+  }
+
+  void checkSize() const {
+    const std::uint64_t allowed = workspace_.limits.recordBytes;
+    if (out_.size() - start_ > allowed) failLimit(Limit::RecordBytes, allowed, "the JSON that is written");
+  }
+
+  Workspace& workspace_;
+  Buffer& out_;
+  std::size_t start_;
+  unsigned indent_;
+  unsigned level_;
+};
+
+}  // namespace
+
+void writeJson(Workspace& workspace, const Value& value, Buffer& out, unsigned indent, unsigned level) {
+  JsonWriter(workspace, out, indent, level).writeAll(value);
+}
+
+void writeJsonString(std::string_view text, Buffer& out) {
+  constexpr std::string_view kShortEscapes = "\"\\\b\f\n\r\t";
+  const char* end = endOf(text);
+  const char* special = findJsonEscape(text.data(), end);
+  if (special == end) {
+    out.advanceTo(quote(out.reserve(text.size() + 2), text));
+    return;
+  }
+  out.push('"');
+  const char* at = text.data();
+  for (; special != end; special = findJsonEscape(at, end)) {
+    out.append(between(at, special));
+    at = special + 1;
+    const auto byte = static_cast<unsigned char>(*special);
+    if (const std::size_t letter = kShortEscapes.find(*special); letter != std::string_view::npos) {
+      out.push('\\');
+      out.push("\"\\bfnrt"[letter]);
+    } else if (byte < 0x20) {
+      writeUnitEscape(byte, out);
+    } else if (end - special >= 3 && (special[1] & 0xE0) == 0xA0 && isContinuationByte(special[2])) {
+      at = special;
+      writeUnitEscape(nextCodePoint(at), out);
+    } else {
+      out.push(*special);
+    }
+  }
+  out.append(between(at, end));
+  out.push('"');
+}
+
+std::string toJson(const Value& value) {
+  Arena arena;
+  Workspace workspace(arena, {.depth = Limits::kMaxDepth * 2, .recordBytes = INT64_MAX, .work = INT64_MAX});
+  writeJson(workspace, value, workspace.scratch);
+  return std::string(workspace.scratch.view());
+}
+
+std::string quoteJson(std::string_view text) {
+  Buffer out;
+  writeJsonString(text, out);
+  return std::string(out.view());
+}
+
+}  // namespace fieldwright

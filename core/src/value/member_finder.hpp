@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/key_index.hpp"
+#include "value/value.hpp"
+
+namespace fieldwright {
+
+/// Finds many names in one object. It scans at first, and hashes once a wide object has been scanned often.
+class MemberFinder {
+ public:
+  MemberFinder(Arena& arena, std::span<const Member> members) : arena_(arena), members_(members) {}
+
+  /// The member's position, or the number of members. `guess` is tried first, and corrected.
+  std::size_t find(std::string_view name, std::uint32_t& guess) {
+    if (guess < members_.size() && sameBytes(members_[guess].name(), name)) return guess;
+    const std::size_t position = search(name);
+    if (position < members_.size()) guess = static_cast<std::uint32_t>(position);
+    return position;
+  }
+
+ private:
+  std::size_t search(std::string_view name) {
+    constexpr std::size_t kScansBeforeHashing = 16;
+    if (members_.size() < kScansBeforeHashing || ++scans_ < kScansBeforeHashing)
+      return findMember(members_, name);
+    if (index_.size() == 0) {
+      for (const Member& member : members_) index_.add(arena_, member.name());
+    }
+    const std::uint32_t position = index_.find(name);
+    return position == KeyIndex::kAbsent ? members_.size() : position;
+  }
+
+  Arena& arena_;
+  std::span<const Member> members_;
+  KeyIndex index_;
+  std::size_t scans_ = 0;
+};
+
+}  // namespace fieldwright
