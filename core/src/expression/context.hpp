@@ -75,7 +75,7 @@ class Context : public Workspace {
   /// Variables and lambda parameters, by the slot that the compiler gave them.
   std::vector<Value> slots;
   std::vector<Probe> probes;
-  /// For a probe whose key is not found: the nearest name that was there.
+  /// For a probe whose key is not found: a hint that names what was there.
   std::vector<std::pair<std::uint32_t, std::string>> nearNames;
   /// What is being evaluated; a failure without a place of its own gets this one.
   const Site* site = nullptr;

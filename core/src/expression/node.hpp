@@ -14,8 +14,8 @@ class Node {
   [[nodiscard]] virtual const Value* constant() const { return nullptr; }
 
   /// As a condition: absent values are false, and anything but a boolean fails.
-  [[nodiscard]] bool test(Context& context) const {
-    const Value value = evaluate(context);
+  [[nodiscard]] bool test(Context& context) const { return truthOf(context, evaluate(context)); }
+  [[nodiscard]] bool truthOf(Context& context, const Value& value) const {
     if (value.isBoolean()) return value.asBoolean();
     if (!value.isAbsent()) failType(context, value, "a condition must be true or false");
     return false;

@@ -1,0 +1,147 @@
+#include "expression/path_node.hpp"
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "expression/syntax.hpp"
+#include "number/number.hpp"
+#include "value/operations.hpp"
+#include "value/path.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+constexpr std::size_t kMostNamesCompared = 2000;
+
+Value itemAt(const Value& parent, std::int64_t index) {
+  const std::span<const Value> items = itemsOf(parent);
+  const std::size_t position = positionOf(index, items.size());
+  return position < items.size() ? items[position] : Value();
+}
+
+Value searchKey(Context& context, const Value& parent, const PathStep& step) {
+  const std::string_view key = step.fixed.asText();
+  Probe& probe = context.probes[step.probe];
+  if (parent.hasMembers()) {
+    const std::span<const Member> members = parent.members();
+    const std::size_t position = findMember(members, key);
+    context.spend(position / 16);
+    if (position < members.size()) {
+      probe.position = static_cast<std::uint32_t>(position);
+      probe.found = true;
+      return members[position].value;
+    }
+  }
+  if (parent.isText() && key == "#text") {
+    probe.found = true;
+    return Value::text(parent.asText());
+  }
+  noteMiss(context, step.probe, parent, key);
+  return {};
+}
+
+// Records of one input mostly have their keys in the same places.
+[[gnu::always_inline]] inline Value readKey(Context& context, const Value& parent, const PathStep& step) {
+  const Probe& probe = context.probes[step.probe];
+  if (probe.found && parent.isObject()) {
+    const std::span<const Member> members = parent.members();
+    if (probe.position < members.size() && sameBytes(members[probe.position].name(), step.fixed.asText())) {
+      return members[probe.position].value;
+    }
+  }
+  return searchKey(context, parent, step);
+}
+
+std::string hintForMiss(const Value& parent, std::string_view key) {
+  if (parent.isList()) {
+    const std::span<const Value> items = parent.items();
+    if (items.empty() || items[0].field(key).isMissing()) return {};
+    return concat({"That is a list; read it with [*].", printName(key), " or [0].", printName(key), "."});
+  }
+  if (!parent.hasMembers()) return {};
+  Speller speller(key);
+  const std::span<const Member> members = parent.members();
+  for (const Member& member : members.first(std::min(members.size(), kMostNamesCompared))) {
+    const std::string_view name = member.name();
+    // An attribute's @ or an element's prefix is easy to leave out.
+    const bool decorated =
+        name.size() > key.size() && name.ends_with(key) &&
+        std::string_view("@:").find(name[name.size() - key.size() - 1]) != std::string_view::npos;
+    if (decorated) return concat({"Did you mean '", name, "'?"});
+    speller.consider(name);
+  }
+  return speller.nearest().empty() ? std::string() : speller.hint();
+}
+
+}  // namespace
+
+void noteMiss(Context& context, std::uint32_t probe, const Value& parent, std::string_view key) {
+  Probe& seen = context.probes[probe];
+  if (seen.found || seen.misses >= kMissesExamined || parent.isAbsent()) return;
+  ++seen.misses;
+  if (std::string hint = hintForMiss(parent, key); !hint.empty()) {
+    context.nearNames.emplace_back(probe, std::move(hint));
+    seen.misses = kMissesExamined;
+  }
+}
+
+PathNode::PathNode(const Node* base, std::vector<PathStep> steps, bool allowsRepeats)
+    : base_(base),
+      steps_(std::move(steps)),
+      hasWildcard_(std::any_of(steps_.begin(), steps_.end(),
+                               [](const PathStep& step) { return step.type == PathStep::Type::Wildcard; })),
+      allowsRepeats_(allowsRepeats) {}
+
+Value PathNode::evaluate(Context& context) const {
+  const Value start = base_ == nullptr ? context.record : base_->evaluate(context);
+  if (!hasWildcard_) return follow(context, start, steps_.data(), nullptr);
+  ListBuilder found(context);
+  follow(context, start, steps_.data(), &found);
+  return found.finish();
+}
+
+// Past a wildcard, each item's result goes to `found`.
+Value PathNode::follow(Context& context, Value value, const PathStep* step, ListBuilder* found) const {
+  const PathStep* end = steps_.data() + steps_.size();
+  for (; step != end && !value.isMissing(); ++step) {
+    if (step->type == PathStep::Type::Key) {
+      value = readKey(context, value, *step);
+    } else if (step->type == PathStep::Type::Index) {
+      value = itemAt(value, step->fixed.coefficient());
+    } else if (step->type == PathStep::Type::Computed) {
+      value = applyComputed(context, value, *step);
+    } else {
+      context.spend(itemsOf(value).size());
+      for (const Value& item : itemsOf(value)) found->push(follow(context, item, step + 1, found));
+      return {};
+    }
+    if (value.form() == Form::Repeated &&
+        (step + 1 == end ? !allowsRepeats_ : step[1].type == PathStep::Type::Key)) {
+      failRepeated(context, value, *step);
+    }
+  }
+  return value;
+}
+
+Value PathNode::applyComputed(Context& context, const Value& parent, const PathStep& step) const {
+  const Value index = step.computed->evaluate(context);
+  if (index.isAbsent()) return {};
+  if (index.isText()) {
+    if (parent.hasMembers()) context.spend(parent.members().size() / 16);
+    return parent.field(index.asText());
+  }
+  const std::optional<std::int64_t> whole = index.isNumber() ? toInteger(index) : std::nullopt;
+  if (!whole) step.computed->failType(context, index, "an index must be a whole number or a key");
+  return itemAt(parent, *whole);
+}
+
+void PathNode::failRepeated(Context& context, const Value& repeats, const PathStep& step) const {
+  const std::string_view path = site.expression.substr(site.start, step.end - site.start);
+  context.site = &site;
+  fail("repeated_element",
+       {path, " occurs ", std::to_string(repeats.items().size()), " times, but is read as one value"},
+       {"Write ", path, "[*] for all of them, or ", path, "[0] for the first."});
+}
+
+}  // namespace fieldwright

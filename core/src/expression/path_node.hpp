@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "expression/node.hpp"
+
+namespace fieldwright {
+
+struct PathStep {
+  enum class Type : std::uint8_t { Key, Index, Computed, Wildcard };
+  Type type;
+  /// For a Key or an Index.
+  Value fixed;
+  const Node* computed;
+  std::uint32_t probe;
+  /// Where the path so far ends in the expression's text.
+  std::uint32_t end;
+};
+
+class PathNode final : public Node {
+ public:
+  /// A null `base` is the record.
+  PathNode(const Node* base, std::vector<PathStep> steps, bool allowsRepeats);
+
+  Value evaluate(Context& context) const override;
+
+ private:
+  Value follow(Context& context, Value value, const PathStep* step, ListBuilder* found) const;
+  Value applyComputed(Context& context, const Value& parent, const PathStep& step) const;
+  [[noreturn]] void failRepeated(Context& context, const Value& repeats, const PathStep& step) const;
+
+  const Node* base_;
+  std::vector<PathStep> steps_;
+  bool hasWildcard_;
+  /// The path may end at an XML element that repeats.
+  bool allowsRepeats_;
+};
+
+inline constexpr std::uint16_t kMissesExamined = 8;
+
+/// Notes that a key was not in `parent`, and while such misses are few, the nearest name that was.
+void noteMiss(Context& context, std::uint32_t probe, const Value& parent, std::string_view key);
+
+}  // namespace fieldwright
