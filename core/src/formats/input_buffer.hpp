@@ -9,6 +9,9 @@
 
 namespace fieldwright {
 
+/// Where `text` ends if it begins at `start`.
+Position positionAfter(Position start, std::string_view text);
+
 /// One document's text that has arrived and is not yet consumed: decoded to UTF-8 and without a byte-order
 /// mark, but not validated. Its bytes, consumed ones too, stay in place until the reader next asks for input.
 class InputBuffer {

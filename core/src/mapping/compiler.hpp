@@ -44,6 +44,10 @@ struct Expression {
   const Node* node = nullptr;
   std::vector<FieldRead> fields;
   std::vector<std::uint32_t> variables;
+  /// Its paths that start at `$parent`, as written.
+  std::vector<std::string_view> parentReads;
+  /// It is nothing but the last of `fields`.
+  bool isField = false;
 
   const Node* operator->() const { return node; }
 };
@@ -82,9 +86,13 @@ class Compiler {
 
   // What a step needs of the record, beyond what its expressions read.
   void entersPath(PathView path);
-  void readsWholeRecord();
+  /// The value there is used; with `inspected`, what is inside it is looked at too.
+  void readsPath(PathView path, bool inspected = false);
+  void readsWholeRecord() { readsPath({}, true); }
   /// The step always makes a new record, so later steps no longer read the input.
   void replacesRecord();
+  /// The step holds records back, so the variables set so far must be kept with them if they are read later.
+  void holdsRecords();
   /// Whether the step being compiled has a `when`.
   bool conditional = false;
   /// The record's top-level fields, while they are known at compile time. Steps keep this up to date.
@@ -95,13 +103,18 @@ class Compiler {
   struct Variable {
     std::string_view name;
     std::uint32_t slot;
+    bool setBeforeHolding = false;
   };
+  const Node* add(std::unique_ptr<Node> node, const Site& site);
+  Expression composite(const Setting& setting);
   [[nodiscard]] const Variable* findVariable(std::string_view name) const;
   /// The projection's node for that path; null once the steps no longer read the input.
   struct Projection* project(PathView path);
 
   std::vector<Variable> variables_;
   bool readingInput_ = true;
+  /// For evaluating constants.
+  Context constants_;
 };
 
 }  // namespace fieldwright

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ class Lineage {
     std::string_view expression;
     /// The value is `reads[0]` unchanged, so paths below it lead on into that field.
     bool copied = false;
+    std::vector<std::string_view> parentReads;
   };
   static Write computed(Path target, const Expression& expression);
   static Write copied(Path target, Path source, std::string_view pointer);
@@ -35,6 +37,8 @@ class Lineage {
     bool replaces = false;
     /// The step may leave a record as it is.
     bool conditional = false;
+    /// Nested names become top-level ones, joined by this.
+    std::optional<std::string_view> flattensWith;
   };
   void change(Change change);
   /// A `let`.
@@ -51,7 +55,6 @@ class Lineage {
     Change change;
     std::uint32_t slot = 0;
   };
-  friend class LineageTracer;
   std::vector<Entry> entries_;
 };
 

@@ -43,6 +43,11 @@ struct OptionSpec {
   Doc doc;
 };
 
+inline std::string_view optionName(const OptionSpec& option) {
+  const std::string_view name = option.name;
+  return name.substr(0, name.find('!'));
+}
+
 /// Collects the mistakes in a mapping.
 class Report {
  public:

@@ -1,0 +1,218 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+
+namespace fieldwright {
+
+namespace {
+
+Context& prepared(Context& context, const Plan& plan, const RunOptions& options) {
+  context.arena.boundByRecordBytes(context.limits.recordBytes);
+  context.slots.resize(plan.slotCount);
+  context.probes.resize(plan.probeCount);
+  context.fixedNow = options.now;
+  context.seed = options.seed;
+  return context;
+}
+
+[[noreturn]] void failMisuse(const char* message) {
+  throw Error({makeDiagnostic("misuse", {message})});
+}
+
+}  // namespace
+
+Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options)
+    : plan_(std::move(plan)),
+      context_(arena_, options.streaming ? plan_->streamLimits : plan_->limits, plan_->host),
+      pipeline_(*plan_, prepared(context_, *plan_, options), options),
+      backlog_(context_),
+      sideBySide_(plan_->inputs[0].name.isText() && !options.recordsIn),
+      mostRecords_(options.trace.value_or(UINT64_MAX)) {
+  for (const PlannedInput& input : plan_->inputs) {
+    sources_.push_back(
+        std::make_unique<Source>(*plan_, input, context_, options.recordsIn, options.trace.has_value()));
+    if (!sideBySide_) break;
+    inRow_.push_back(0);
+  }
+}
+
+Source& Engine::waitingSource() {
+  if (!waiting_) failMisuse("the run takes input only while it says that it needs some");
+  return *sources_[wanted_];
+}
+
+char* Engine::reserve(std::size_t capacity) {
+  char* room = waitingSource().decoder().reserve(capacity);
+  reserved_ = room;
+  return room;
+}
+
+void Engine::commit(std::size_t size) {
+  Decoder& decoder = waitingSource().decoder();
+  if (pipeline_.copiesInput()) copied_.append({reserved_, size});
+  decoder.commit(size);
+}
+
+void Engine::markDecoded() {
+  waitingSource().decoder().markDecoded();
+}
+
+void Engine::endDocument(bool last) {
+  waitingSource().endDocument(last);
+  waiting_ = false;
+}
+
+Run::State Engine::advance() {
+  if (phase_ == Phase::Failed) failMisuse("this run has failed, and cannot go on");
+  pipeline_.clearOutput();
+  waiting_ = false;
+  try {
+    pipeline_.output.append(copied_.view());
+    copied_.clear();
+    const Run::State state = work();
+    waiting_ = state == Run::State::NeedsInput;
+    return state;
+  } catch (Failure& failure) {
+    phase_ = Phase::Failed;
+    throw Error({explain(failure)});
+  } catch (const std::bad_alloc&) {
+    phase_ = Phase::Failed;
+    throw;
+  }
+}
+
+Run::State Engine::work() {
+  while (phase_ != Phase::Done) {
+    if (pipeline_.isFull()) return Run::State::Paused;
+    if (plan_->collects && pipeline_.mapReleased()) {
+      arena_.reset();
+    } else if (!backlog_.empty() && mapped_ < mostRecords_ && mayMap(backlog_.firstParent())) {
+      backlog_.pop(joined_);
+      map(joined_, nullptr);
+      backlog_.release();
+    } else if (phase_ == Phase::Reading) {
+      if (!read()) return Run::State::NeedsInput;
+    } else if (!pipeline_.finishNextCollector()) {
+      pipeline_.finishOutput();
+      phase_ = Phase::Done;
+    }
+  }
+  return Run::State::Done;
+}
+
+bool Engine::read() {
+  if (mapped_ >= mostRecords_) {
+    phase_ = Phase::Draining;
+    return true;
+  }
+  Source& first = *sources_[0];
+  const ReadResult result = sideBySide_ ? readSideBySide() : first.next();
+  if (result == ReadResult::Record) {
+    sideBySide_ ? take(joined_, nullptr) : take(first.record, &first);
+  } else if (result == ReadResult::ScopeChanged) {
+    arena_.reset();
+  } else if (result == ReadResult::End) {
+    endInput();
+  }
+  return result != ReadResult::NeedsInput;
+}
+
+ReadResult Engine::readSideBySide() {
+  for (; wanted_ < sources_.size(); ++wanted_) {
+    ReadResult result = ReadResult::ScopeChanged;
+    while (result == ReadResult::ScopeChanged) result = sources_[wanted_]->next();
+    if (result == ReadResult::NeedsInput) return result;
+    inRow_[wanted_] = result == ReadResult::Record ? 1 : 0;
+  }
+  wanted_ = 0;
+  if (std::find(inRow_.begin(), inRow_.end(), 1) == inRow_.end()) return ReadResult::End;
+  joinSideBySide();
+  return ReadResult::Record;
+}
+
+// The row's source text is that of its records, one per line; its position is the first one's.
+void Engine::joinSideBySide() {
+  joined_ = {};
+  ObjectBuilder row(context_, sources_.size());
+  Buffer& text = context_.scratch;
+  text.clear();
+  for (std::size_t index = 0; index < sources_.size(); ++index) {
+    Source& source = *sources_[index];
+    InputRecord& record = source.record;
+    row.append(source.planned.name, inRow_[index] == 0 || record.fault ? Value::null() : record.value);
+    if (inRow_[index] == 0) continue;
+    if (joined_.position.line == 0) {
+      joined_.position = record.start == nullptr ? record.position : source.text.positionOf(record.start);
+    } else {
+      text.push('\n');
+    }
+    text.append(record.source);
+    if (record.fault && !joined_.fault) {
+      joined_.fault = std::move(record.fault);
+      joined_.fault->message += concat({" (in input '", source.planned.name.asText(), "')"});
+    }
+  }
+  joined_.value = row.finish();
+  joined_.source = arena_.copy(text.view());
+}
+
+void Engine::take(InputRecord& record, Source* source) {
+  ++pipeline_.counts.read;
+  if (backlog_.empty() && mayMap(record.parent.get())) return map(record, source);
+  if (pipeline_.counts.read <= mostRecords_) {
+    if (record.start != nullptr) record.position = source->text.positionOf(record.start);
+    backlog_.push(record);
+  }
+  arena_.reset();
+}
+
+bool Engine::mayMap(const Scope* parent) const {
+  if (phase_ != Phase::Reading) return true;
+  return !plan_->needsRecordCount && (parent == nullptr || plan_->parentNeeds.metBy(parent));
+}
+
+void Engine::map(InputRecord& record, Source* source) {
+  Origin& origin = context_.origin;
+  origin.recordNo = ++mapped_;
+  origin.position = record.position;
+  origin.parent = std::move(record.parent);
+  InputBuffer* text = source == nullptr ? nullptr : &source->text;
+  if (record.fault) {
+    if (record.start != nullptr && record.fault->line == 0) origin.position = text->positionOf(record.start);
+    pipeline_.reject(std::move(*record.fault), record.source);
+  } else {
+    pipeline_.map(record.value, record.source, text, record.start);
+  }
+  arena_.reset();
+}
+
+void Engine::endInput() {
+  phase_ = Phase::Draining;
+  context_.recordCount = pipeline_.counts.read;
+  bool runsOnce = false;
+  for (const std::unique_ptr<Source>& source : sources_) {
+    if (source->recordCount > 0) continue;
+    runsOnce = runsOnce || source->planned.ifEmpty == IfEmpty::Once;
+    if (source->planned.ifEmpty != IfEmpty::Error) continue;
+    Diagnostic empty = makeDiagnostic("empty_input", {"the input has no records"});
+    empty.pointer = concat({source->planned.pointer, "/ifEmpty"});
+    throw Failure{Reach::Run, std::move(empty)};
+  }
+  if (!runsOnce || pipeline_.counts.read > 0) return;
+  joined_ = {Value::object(nullptr, 0)};
+  if (sideBySide_) joinSideBySide();
+  map(joined_, nullptr);
+}
+
+Diagnostic Engine::explain(Failure& failure) {
+  Diagnostic& diagnostic = failure.diagnostic;
+  if (diagnostic.record != 0) return std::move(diagnostic);
+  const Source& source = *sources_[std::min(wanted_, sources_.size() - 1)];
+  if (diagnostic.line != 0 && sideBySide_)
+    diagnostic.message += concat({" (in input '", source.planned.name.asText(), "')"});
+  if (diagnostic.line != 0 && source.documentNo > 1)
+    diagnostic.message += concat({" (in document ", std::to_string(source.documentNo), ")"});
+  return std::move(diagnostic);
+}
+
+}  // namespace fieldwright

@@ -1,0 +1,90 @@
+#include "engine/variables.hpp"
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "json/json.hpp"
+#include "value/operations.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+bool ownsNoMemory(const Value& value) {
+  return value.form() == Form::Scaled || value.form() == Form::Double ||
+         (value.kind() <= Kind::Boolean && value.form() == Form::Direct);
+}
+
+}  // namespace
+
+CarriedVariables::CarriedVariables(const Plan& plan, Context& context, std::string_view given)
+    : plan_(plan), context_(context), variables_(plan.variables.size()) {
+  for (std::size_t slot = 0; slot < variables_.size(); ++slot)
+    variables_[slot].value = plan.variables[slot].initial;
+  if (!given.empty()) assignGiven(given);
+  undo();
+}
+
+void CarriedVariables::assignGiven(std::string_view given) {
+  const Value values = parseJson(given_, given, context_.limits.depth + 1);
+  if (!values.isObject())
+    failRun("bad_option", {"the variables must be an object, not ", previewValue(values)});
+  for (const Member& member : values.members()) {
+    const auto declared =
+        std::find_if(plan_.variables.begin(), plan_.variables.end(),
+                     [&](const DeclaredVariable& variable) { return variable.name == member.name(); });
+    if (declared == plan_.variables.end()) {
+      Speller speller(member.name());
+      for (const DeclaredVariable& variable : plan_.variables) speller.consider(variable.name);
+      failRun(
+          "unknown_variable", {"the mapping declares no variable '", member.name(), "'"},
+          {speller.nearest().empty() ? "Declare it, with a default, under 'variables'." : speller.hint()});
+    }
+    variables_[static_cast<std::size_t>(declared - plan_.variables.begin())].value = member.value;
+  }
+}
+
+bool CarriedVariables::pointIntoRecord() const {
+  for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
+    const Value& value = context_.slots[slot];
+    if (!ownsNoMemory(value) && !value.isSameAs(variables_[slot].value)) return true;
+  }
+  return false;
+}
+
+void CarriedVariables::keepChanged() {
+  // Nothing is given up until every copy has succeeded.
+  for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
+    Value& value = context_.slots[slot];
+    if (ownsNoMemory(value) || value.isSameAs(variables_[slot].value)) continue;
+    std::unique_ptr<Arena>& spare = variables_[slot].arenas[1];
+    if (!spare) spare = std::make_unique<Arena>();
+    spare->reset();
+    value = copyValue(context_, *spare, value);
+  }
+  for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
+    Variable& variable = variables_[slot];
+    if (context_.slots[slot].isSameAs(variable.value)) continue;
+    variable.value = context_.slots[slot];
+    std::swap(variable.arenas[0], variable.arenas[1]);
+  }
+}
+
+void CarriedVariables::undo() {
+  for (std::size_t slot = 0; slot < variables_.size(); ++slot) context_.slots[slot] = variables_[slot].value;
+}
+
+std::string CarriedVariables::toJson() const {
+  if (variables_.empty()) return "{}";
+  std::vector<Member> members;
+  for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
+    const Value& value = variables_[slot].value;
+    const bool isLeaf = value.form() == Form::Element && value.isText();
+    if (!value.isMissing())
+      members.push_back(
+          {Value::text(plan_.variables[slot].name), isLeaf ? Value::text(value.asText()) : value});
+  }
+  return fieldwright::toJson(Value::object(members.data(), members.size()));
+}
+
+}  // namespace fieldwright

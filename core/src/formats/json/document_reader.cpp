@@ -1,0 +1,259 @@
+#include "formats/json/document_reader.hpp"
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "json/tokens.hpp"
+#include "value/operations.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+constexpr std::size_t kBatchBytes = 64 * kKiB;
+constexpr std::size_t kMostKeysRemembered = 64;
+
+std::size_t lastUnescapedQuote(std::string_view text) {
+  std::size_t quote = text.rfind('"');
+  while (quote != std::string_view::npos && quote > 0 &&
+         (quote - text.find_last_not_of('\\', quote - 1)) % 2 == 0) {
+    quote = text.rfind('"', quote - 1);
+  }
+  return quote;
+}
+
+}  // namespace
+
+ReadResult JsonDocumentReader::next(InputRecord& record) {
+  const ReadResult result = walk(endOf(setup_.input.pending()), setup_.input.ended(), record);
+  if (result == ReadResult::NeedsInput) {
+    parser_.forget();
+    batchEnd_ = nullptr;
+  }
+  if (result == ReadResult::End) finish();
+  return result;
+}
+
+ReadResult JsonDocumentReader::nextBefore(const char* end, InputRecord& record) {
+  const ReadResult result = walk(end, true, record);
+  if (result == ReadResult::End) {
+    parser_.forget();
+    batchEnd_ = nullptr;
+  }
+  return result;
+}
+
+void JsonDocumentReader::finish() {
+  if (path_.keys.empty() || reachedRecords_ || !sawValue_) return;
+  Speller speller(path_.keys[deepestMatch_]);
+  for (const std::string& key : keysAtDeepest_) speller.consider(key);
+  Diagnostic warning = makeWarning(
+      "no_records",
+      {"the records path ", path_.text, " matched nothing: there is no '", path_.keys[deepestMatch_], "'"},
+      {speller.hint()});
+  warning.pointer = concat({setup_.pointer, "/records"});
+  setup_.context.warnOnce(std::move(warning));
+}
+
+ReadResult JsonDocumentReader::walk(const char* end, bool ended, InputRecord& record) {
+  InputBuffer& input = setup_.input;
+  Outcome outcome;
+  while (!outcome) {
+    const char* at = input.pending().data();
+    while (at < end && isSpace(*at)) ++at;
+    input.consume(static_cast<std::size_t>(at - input.pending().data()));
+    const std::string_view rest = between(at, end);
+    if (rest.empty() && !ended) return ReadResult::NeedsInput;
+    if (rest.empty() && frames_.empty()) return ReadResult::End;
+
+    const bool mayClose =
+        expect_ == Expect::ValueOrClose || expect_ == Expect::KeyOrClose || expect_ == Expect::CommaOrClose;
+    if (mayClose && rest.starts_with(frames_.back().closer)) {
+      outcome = close();
+    } else if (expect_ == Expect::CommaOrClose) {
+      const bool inList = frames_.back().closer == ']';
+      if (!rest.starts_with(','))
+        raise(unexpectedJson(rest.substr(0, 1), inList ? "',' or ']'" : "',' or '}'"));
+      input.consume(1);
+      expect_ = inList ? Expect::Value : Expect::Key;
+    } else if (expect_ == Expect::Colon) {
+      if (!rest.starts_with(':')) raise(unexpectedJson(rest.substr(0, 1), "':'"));
+      input.consume(1);
+      expect_ = Expect::Value;
+    } else if (expect_ == Expect::Key || expect_ == Expect::KeyOrClose) {
+      outcome = readKey(rest, ended);
+    } else {
+      outcome = readValue(rest, ended, record);
+    }
+  }
+  return *outcome;
+}
+
+JsonDocumentReader::Outcome JsonDocumentReader::readKey(std::string_view rest, bool ended) {
+  if (!rest.starts_with('"')) raise(unexpectedJson(rest.substr(0, 1), "a key in double quotes"));
+  const std::string_view text = takeValueText(rest, ended, "a key");
+  if (text.empty()) return ReadResult::NeedsInput;
+  if (std::optional<JsonFault> fault = findJsonFault(text, 0)) raise(std::move(*fault));
+  expect_ = Expect::Colon;
+  const Place place = frames_.back().place;
+  if (place.role != Role::OnPath) return {};
+  key_.resize(text.size());
+  key_.resize(
+      static_cast<std::size_t>(unescapeJson(text.substr(1, text.size() - 2), key_.data()) - key_.data()));
+  if (!reachedRecords_ && place.matched == deepestMatch_ && keysAtDeepest_.size() < kMostKeysRemembered &&
+      std::find(keysAtDeepest_.begin(), keysAtDeepest_.end(), key_) == keysAtDeepest_.end()) {
+    keysAtDeepest_.push_back(key_);
+  }
+  return {};
+}
+
+JsonDocumentReader::Place JsonDocumentReader::placeOfNextValue() const {
+  if (frames_.empty()) return {path_.text == "/" ? Role::Record : Role::OnPath, 0};
+  const Frame& frame = frames_.back();
+  if (frame.closer == ']' || frame.place.role == Role::Skipped) return frame.place;
+  const std::string& wanted = path_.keys[frame.place.matched];
+  if (wanted == key_ || wanted == "*") return {Role::OnPath, frame.place.matched + 1};
+  return {setup_.parentNeeds.wants(key_) ? Role::ParentField : Role::Skipped, 0};
+}
+
+JsonDocumentReader::Outcome JsonDocumentReader::readValue(std::string_view rest, bool ended,
+                                                          InputRecord& record) {
+  if (rest.empty() || rest[0] == ']' || rest[0] == '}' || rest[0] == ',')
+    raise(unexpectedJson(rest.substr(0, 1), "a value"));
+  sawValue_ = true;
+  Place place = placeOfNextValue();
+  if (place.role == Role::OnPath && place.matched == path_.keys.size()) {
+    reachedRecords_ = true;
+    if (rest[0] == '[') return open(rest, {Role::Record, 0});
+    // A null where the path ends is a list of none.
+    place.role = rest[0] == 'n' && !path_.keys.empty() ? Role::Skipped : Role::Record;
+  } else if (place.role == Role::OnPath && place.matched > deepestMatch_) {
+    deepestMatch_ = place.matched;
+    keysAtDeepest_.clear();
+  }
+  if (place.role == Role::Record) return readRecord(rest, ended, record);
+  if (place.role != Role::ParentField && (rest[0] == '[' || rest[0] == '{')) return open(rest, place);
+  return readOtherValue(rest, ended, place.role == Role::ParentField);
+}
+
+JsonDocumentReader::Outcome JsonDocumentReader::open(std::string_view rest, Place place) {
+  Context& context = setup_.context;
+  if (frames_.size() >= context.limits.depth) {
+    raise({rest.data(), limitDiagnostic(Limit::Depth, context.limits.depth, "the JSON")});
+  }
+  const bool isList = rest[0] == '[';
+  std::shared_ptr<Scope> scope = frames_.empty() ? nullptr : frames_.back().scope;
+  if (!isList && place.role == Role::OnPath && setup_.parentNeeds.any()) {
+    scope = std::make_shared<Scope>(std::move(scope), context.held);
+  }
+  frames_.push_back({isList ? ']' : '}', place, std::move(scope)});
+  setup_.input.consume(1);
+  expect_ = isList ? Expect::ValueOrClose : Expect::KeyOrClose;
+  return {};
+}
+
+JsonDocumentReader::Outcome JsonDocumentReader::close() {
+  const Frame frame = std::move(frames_.back());
+  frames_.pop_back();
+  setup_.input.consume(1);
+  expect_ = frames_.empty() ? Expect::Value : Expect::CommaOrClose;
+  if (frame.closer == ']' || frame.place.role != Role::OnPath || !frame.scope) return {};
+  frame.scope->close();
+  return ReadResult::ScopeChanged;
+}
+
+JsonDocumentReader::Outcome JsonDocumentReader::readRecord(std::string_view rest, bool ended,
+                                                           InputRecord& record) {
+  Context& context = setup_.context;
+  if (readRecordFromBatch(rest, record.value)) {
+    record.source = parser_.source();
+    setup_.input.consume(record.source.size());
+  } else {
+    record.source = takeValueText(rest, ended, "the record");
+    if (record.source.empty()) return ReadResult::NeedsInput;
+    if (!parser_.parseAll(record.source, context.arena, setup_.projection, context.limits.depth,
+                          record.value)) {
+      // After a fault of syntax the record's end cannot be trusted; a record that is only too deep can be
+      // passed.
+      if (std::optional<JsonFault> broken = findJsonFault(record.source, UINT64_MAX))
+        raise(std::move(*broken));
+      record.fault = placed(setup_.input, explainJson(record.source, context.limits.depth));
+    }
+  }
+  warnOfRepeatedKey(context, parser_);
+  record.start = rest.data();
+  if (!frames_.empty()) record.parent = frames_.back().scope;
+  expect_ = frames_.empty() ? Expect::Value : Expect::CommaOrClose;
+  return ReadResult::Record;
+}
+
+// Indexing many records at once spares measuring each one first. Whatever goes wrong here, even a record that
+// is merely incomplete, is left to the careful path, so faults do not depend on where chunks end.
+bool JsonDocumentReader::readRecordFromBatch(std::string_view rest, Value& value) {
+  if (extent_.started() || (rest[0] != '{' && rest[0] != '[')) return false;
+  if (!parser_.seek(rest.data())) {
+    if (batchEnd_ != nullptr && rest.data() < batchEnd_) return false;
+    std::string_view batch = rest.substr(0, kBatchBytes);
+    batch = batch.substr(0, batch.find_last_of(rest[0] == '{' ? '}' : ']') + 1);
+    batchEnd_ = endOf(batch);
+    if (batch.empty()) return false;
+    // The batch may end inside a string.
+    if (!parser_.index(batch) && !parser_.index(batch.substr(0, lastUnescapedQuote(batch)))) return false;
+  }
+  const Limits& limits = setup_.context.limits;
+  return parser_.parse(setup_.context.arena, setup_.projection, limits.depth, value) &&
+         parser_.source().size() <= limits.recordBytes;
+}
+
+JsonDocumentReader::Outcome JsonDocumentReader::readOtherValue(std::string_view rest, bool ended, bool keep) {
+  Context& context = setup_.context;
+  const std::string_view text = takeValueText(rest, ended, "a value outside the records");
+  if (text.empty()) return ReadResult::NeedsInput;
+  if (std::optional<JsonFault> fault = findJsonFault(text, context.limits.depth)) raise(std::move(*fault));
+  expect_ = frames_.empty() ? Expect::Value : Expect::CommaOrClose;
+  if (!keep) return {};
+  Value value;
+  JsonParser().parseAll(text, context.arena, Projection(), context.limits.depth, value);
+  frames_.back().scope->add(context, key_, value, Scope::OnRepeat::Replace);
+  return ReadResult::ScopeChanged;
+}
+
+// Consumes the value that starts `rest`; empty if more of it is still to come.
+std::string_view JsonDocumentReader::takeValueText(std::string_view rest, bool ended,
+                                                   std::string_view subject) {
+  const std::uint64_t allowed = setup_.context.limits.recordBytes;
+  const std::size_t size = extent_.measure(rest);
+  const std::string_view text = size == 0 ? rest : rest.substr(0, size);
+  if (text.size() > allowed) {
+    Diagnostic tooLarge = limitDiagnostic(Limit::RecordBytes, allowed, subject);
+    if (frames_.empty())
+      tooLarge.hint =
+          concat({"If it holds many records, name their list with input.records. ", tooLarge.hint});
+    raise({rest.data(), std::move(tooLarge)});
+  }
+  if (size == 0 && !ended) return {};
+  extent_ = {};
+  setup_.input.consume(text.size());
+  return text;
+}
+
+void JsonDocumentReader::raise(JsonFault fault) const {
+  throw Failure{Reach::Run, placed(setup_.input, std::move(fault))};
+}
+
+Diagnostic placed(InputBuffer& input, JsonFault fault) {
+  const Position position = input.positionOf(fault.at);
+  fault.diagnostic.line = position.line;
+  fault.diagnostic.column = position.column;
+  return std::move(fault.diagnostic);
+}
+
+void warnOfRepeatedKey(Context& context, JsonParser& parser) {
+  if (parser.repeatedKey.isMissing()) return;
+  context.warnOnce(makeWarning(
+      "repeated_key", {"an object in the input has the key ", previewValue(parser.repeatedKey), " twice"},
+      {"Steps see only its last value."}));
+  parser.repeatedKey = {};
+}
+
+}  // namespace fieldwright

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/format.hpp"
+#include "formats/json/extent.hpp"
+#include "json/fault.hpp"
+#include "json/parser.hpp"
+
+namespace fieldwright {
+
+/// The `records` option.
+struct JsonRecordsPath {
+  /// As written; empty if the option is absent.
+  std::string_view text;
+  std::vector<std::string> keys;
+};
+
+/// Walks a JSON document a token at a time as far as its records, and hands each record to the parser.
+class JsonDocumentReader final : public Reader {
+ public:
+  JsonDocumentReader(const ReaderSetup& setup, const JsonRecordsPath& path) : setup_(setup), path_(path) {}
+
+  ReadResult next(InputRecord& record) override;
+  /// Reads on as if the input ended at `end`. Call `finish` when it really has.
+  ReadResult nextBefore(const char* end, InputRecord& record);
+  void finish();
+
+ private:
+  enum class Expect : std::uint8_t { Value, ValueOrClose, Key, KeyOrClose, Colon, CommaOrClose };
+  /// What a value is to the mapping.
+  enum class Role : std::uint8_t { OnPath, Record, ParentField, Skipped };
+  struct Place {
+    Role role;
+    /// For a value on the path: how many of its keys lead here.
+    std::uint32_t matched;
+  };
+  struct Frame {
+    char closer;
+    /// For a list, that of its items; for an object, its own.
+    Place place;
+    std::shared_ptr<Scope> scope;
+  };
+  /// Nothing while the walk can go on.
+  using Outcome = std::optional<ReadResult>;
+
+  ReadResult walk(const char* end, bool ended, InputRecord& record);
+  Outcome readKey(std::string_view rest, bool ended);
+  Outcome readValue(std::string_view rest, bool ended, InputRecord& record);
+  Outcome open(std::string_view rest, Place place);
+  Outcome close();
+  Outcome readRecord(std::string_view rest, bool ended, InputRecord& record);
+  bool readRecordFromBatch(std::string_view rest, Value& value);
+  Outcome readOtherValue(std::string_view rest, bool ended, bool keep);
+  std::string_view takeValueText(std::string_view rest, bool ended, std::string_view subject);
+  [[nodiscard]] Place placeOfNextValue() const;
+  [[noreturn]] void raise(JsonFault fault) const;
+
+  ReaderSetup setup_;
+  const JsonRecordsPath& path_;
+  JsonParser parser_;
+  JsonExtent extent_;
+  /// Text before this was tried as a batch already.
+  const char* batchEnd_ = nullptr;
+  std::vector<Frame> frames_;
+  Expect expect_ = Expect::Value;
+  std::string key_;
+  bool sawValue_ = false;
+  bool reachedRecords_ = false;
+  /// For the warning if the path matches nothing: the keys met at the deepest point it reached.
+  std::uint32_t deepestMatch_ = 0;
+  std::vector<std::string> keysAtDeepest_;
+};
+
+/// The fault's diagnostic, with its line and column.
+Diagnostic placed(InputBuffer& input, JsonFault fault);
+
+/// Tells of a repeated key that the parser has folded since the last call.
+void warnOfRepeatedKey(Context& context, JsonParser& parser);
+
+}  // namespace fieldwright

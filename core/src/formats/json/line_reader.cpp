@@ -1,0 +1,129 @@
+#include "formats/json/line_reader.hpp"
+
+#include <algorithm>
+
+#include "base/utf8.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+constexpr std::size_t kBatchBytes = 64 * kKiB;
+constexpr std::size_t kOversizedLineShown = kKiB;
+
+std::string_view withoutReturn(std::string_view line) {
+  return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
+}
+
+}  // namespace
+
+JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path) : setup_(setup) {
+  if (!path.keys.empty()) walker_ = std::make_unique<JsonDocumentReader>(setup, path);
+}
+
+ReadResult JsonLineReader::next(InputRecord& record) {
+  while (true) {
+    if (lineEnd_ != nullptr) {
+      if (const ReadResult result = walker_->nextBefore(lineEnd_, record); result != ReadResult::End)
+        return result;
+      lineEnd_ = nullptr;
+    }
+    const Arena::Mark beforeLine = setup_.context.arena.mark();
+    const ReadResult result = nextLine(record);
+    if (result == ReadResult::NeedsInput) {
+      parser_.forget();
+      batchEnd_ = nullptr;
+    }
+    if (result == ReadResult::End && walker_) walker_->finish();
+    if (result != ReadResult::Record) return result;
+    record.start = record.source.data();
+    if (walker_ && !record.fault) {
+      // The whole line is valid, so none of its records will have to be taken back.
+      setup_.context.arena.rewind(beforeLine);
+      lineEnd_ = endOf(record.source);
+      continue;
+    }
+    setup_.input.consume(record.source.size());
+    if (!parser_.repeatedKey.isMissing()) warnOfRepeatedKey(setup_.context, parser_);
+    return result;
+  }
+}
+
+// Consumes only what comes before the record.
+ReadResult JsonLineReader::nextLine(InputRecord& record) {
+  InputBuffer& input = setup_.input;
+  const std::string_view pending = input.pending();
+  const char* end = endOf(pending);
+  const char* at = pending.data();
+  if (inOversizedLine_) {
+    at = findByte(at, end, '\n');
+    inOversizedLine_ = at == end;
+  }
+  while (at < end && isSpace(*at)) ++at;
+  input.consume(static_cast<std::size_t>(at - pending.data()));
+  if (at == end) return input.ended() ? ReadResult::End : ReadResult::NeedsInput;
+  const std::string_view rest = between(at, end);
+  return readFromBatch(rest, record) || readOneLine(rest, record) ? ReadResult::Record
+                                                                  : ReadResult::NeedsInput;
+}
+
+// Indexes many whole lines at once. After any fault, the rest of the batch is read a line at a time.
+bool JsonLineReader::readFromBatch(std::string_view rest, InputRecord& record) {
+  if (parser_.atEnd()) {
+    if (batchEnd_ != nullptr && rest.data() < batchEnd_) return false;
+    std::string_view batch = rest.substr(0, kBatchBytes);
+    if (batch.size() < rest.size() || !setup_.input.ended()) {
+      if (searched_ >= batch.size()) return false;
+      const std::size_t lastBreak = batch.substr(searched_).rfind('\n');
+      if (lastBreak == std::string_view::npos) return false;
+      batch = batch.substr(0, searched_ + lastBreak);
+    }
+    batchEnd_ = endOf(batch);
+    if (!parser_.index(batch)) return false;
+  }
+  const Limits& limits = setup_.context.limits;
+  if (!parser_.parse(setup_.context.arena, projection(), limits.depth, record.value)) return false;
+  record.source = parser_.source();
+  const char* valueEnd = endOf(record.source);
+  const bool compact = record.value.form() != Form::Source || record.value.asSource().compact;
+  const char* lineEnd = findByte(compact ? valueEnd : rest.data(), parser_.peek(), '\n');
+  const bool aloneOnItsLine = lineEnd >= valueEnd && (lineEnd < parser_.peek() || parser_.atEnd());
+  if (aloneOnItsLine && between(rest.data(), lineEnd).size() <= limits.recordBytes) {
+    searched_ = 0;
+    return true;
+  }
+  parser_.forget();
+  return false;
+}
+
+// False if the line is not complete yet.
+bool JsonLineReader::readOneLine(std::string_view rest, InputRecord& record) {
+  const Limits& limits = setup_.context.limits;
+  const char* lineEnd = findByte(rest.data() + searched_, endOf(rest), '\n');
+  record.source = withoutReturn(between(rest.data(), lineEnd));
+  if (record.source.size() > limits.recordBytes) {
+    record.fault = limitDiagnostic(Limit::RecordBytes, limits.recordBytes, "the line",
+                                   setup_.input.positionOf(rest.data()));
+    auto shown = static_cast<std::size_t>(std::min<std::uint64_t>(limits.recordBytes, kOversizedLineShown));
+    while (shown > 0 && isContinuationByte(rest[shown])) --shown;
+    record.source = rest.substr(0, shown);
+    inOversizedLine_ = true;
+  } else if (lineEnd == endOf(rest) && !setup_.input.ended()) {
+    searched_ = rest.size();
+    return false;
+  } else if (parser_.parseAll(record.source, setup_.context.arena, projection(), limits.depth,
+                              record.value)) {
+    record.source = parser_.source();
+  } else {
+    record.fault = placed(setup_.input, explainJson(record.source, limits.depth));
+  }
+  searched_ = 0;
+  return true;
+}
+
+const Projection& JsonLineReader::projection() const {
+  static const Projection kNothing;
+  return walker_ ? kNothing : setup_.projection;
+}
+
+}  // namespace fieldwright

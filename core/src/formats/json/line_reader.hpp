@@ -1,0 +1,35 @@
+#pragma once
+
+#include "formats/format.hpp"
+#include "formats/json/document_reader.hpp"
+#include "json/parser.hpp"
+
+namespace fieldwright {
+
+/// Reads NDJSON. With a `records` path, each line is a document that holds records.
+class JsonLineReader final : public Reader {
+ public:
+  JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path);
+
+  ReadResult next(InputRecord& record) override;
+
+ private:
+  ReadResult nextLine(InputRecord& record);
+  bool readFromBatch(std::string_view rest, InputRecord& record);
+  bool readOneLine(std::string_view rest, InputRecord& record);
+  [[nodiscard]] const Projection& projection() const;
+
+  ReaderSetup setup_;
+  JsonParser parser_;
+  /// Text before this was tried as a batch already.
+  const char* batchEnd_ = nullptr;
+  /// How much of the pending text is known to hold no line break.
+  std::size_t searched_ = 0;
+  bool inOversizedLine_ = false;
+
+  /// Only with a `records` path: it walks the line that ends at `lineEnd_`.
+  std::unique_ptr<JsonDocumentReader> walker_;
+  const char* lineEnd_ = nullptr;
+};
+
+}  // namespace fieldwright
