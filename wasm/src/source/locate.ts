@@ -1,7 +1,7 @@
 // From a diagnostic's pointer and span to offsets in the text of a YAML or JSON mapping.
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, type Scalar } from "yaml";
 import type { Diagnostic } from "../errors.ts";
-import { keyText } from "./yaml-to-json.ts";
+import { writtenText } from "./yaml-to-json.ts";
 
 /** UTF-16 offsets; `end` is exclusive. */
 export interface Range {
@@ -21,7 +21,7 @@ const SPELLINGS: Partial<Record<Scalar.Type, RegExp>> = {
 
 function childOf(node: unknown, name: string): Place | undefined {
   if (isSeq(node)) return node.items[Number(name)] ? { value: node.items[Number(name)] } : undefined;
-  return isMap(node) ? node.items.findLast(({ key }) => keyText(key) === name) : undefined;
+  return isMap(node) ? node.items.findLast(({ key }) => writtenText(key) === name) : undefined;
 }
 
 function rangeOf(node: Node): Range {

@@ -16,9 +16,9 @@ export class YamlMistake extends Error {
   }
 }
 
-/** A key as it is written: `007` and `1.10` are names, not numbers. */
-export function keyText(key: unknown): string | undefined {
-  return isScalar(key) ? (key.source ?? String(key.value)) : undefined;
+/** A scalar as it is written: as keys, `007` and `1.10` are names, not numbers. */
+export function writtenText(node: unknown): string | undefined {
+  return isScalar(node) ? (node.source ?? String(node.value)) : undefined;
 }
 
 function numberJson(node: Scalar): string {
@@ -35,7 +35,7 @@ function numberJson(node: Scalar): string {
 function scalarJson(node: Scalar): string {
   const { value } = node;
   if (typeof value === "number") return numberJson(node);
-  return JSON.stringify(value === null || typeof value === "boolean" ? value : node.source);
+  return JSON.stringify(value === null || typeof value === "boolean" ? value : writtenText(node));
 }
 
 class Converter {
@@ -61,7 +61,7 @@ class Converter {
     const members = new Map<string, string>();
     const ownKeys = new Set<string>();
     for (const { key, value } of map.items) {
-      const name = keyText(this.#resolve(key));
+      const name = writtenText(this.#resolve(key));
       if (name === undefined) {
         throw new YamlMistake((key as Node) ?? map, "a key must be text", "Put the key in quotes.");
       }
