@@ -1,0 +1,228 @@
+// Runs the cases of tests/cases through the public API. It imports nothing, so any runtime can load it.
+
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{},:]|[^\s[\]{},:]+/g;
+const CHUNK_SIZES = [1, 7, 64];
+const DEFAULT_NOW = 1700000000000;
+/** Given to streams too, so that they behave as `run` does. */
+const RUN_LIMITS = { recordBytes: 64 * 2 ** 20, heldBytes: 2 ** 30 };
+
+/** The text of each item of a list, or of each key and value of an object, with digits as written. */
+function partsOf(json) {
+  const parts = [""];
+  let depth = 0;
+  for (const token of json.match(JSON_TOKEN).slice(1, -1)) {
+    if (depth === 0 && (token === "," || token === ":")) parts.push("");
+    else parts[parts.length - 1] += token;
+    if (token === "[" || token === "{") depth++;
+    if (token === "]" || token === "}") depth--;
+  }
+  return parts[0] === "" ? [] : parts;
+}
+
+function membersOf(json) {
+  const parts = partsOf(json);
+  return Object.fromEntries(parts.flatMap((part, at) => (at % 2 ? [] : [[JSON.parse(part), parts[at + 1]]])));
+}
+
+/** Parses JSON, with `convert(digits)` in place of each number. */
+function parseWith(json, convert) {
+  const tagged = json.replace(JSON_TOKEN, (token) =>
+    /^-?\d/.test(token) ? `{"\\u0000":"${token}"}` : token,
+  );
+  return JSON.parse(tagged, (_key, value) => (value?.["\0"] === undefined ? value : convert(value["\0"])));
+}
+
+function toJavaScript(json) {
+  const isHuge = (digits) => /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits));
+  return json && parseWith(json, (digits) => (isHuge(digits) ? BigInt(digits) : Number(digits)));
+}
+
+function exactValue(number) {
+  const [, sign, whole, fraction = "", exponent = 0] = /^(-?)(\d+)(?:\.(\d+))?(?:e(.+))?$/i.exec(number);
+  const digits = (whole + fraction).replace(/^0+/, "");
+  const point = BigInt(exponent) + BigInt(digits.length - fraction.length);
+  return { "\0": digits === "" ? "0" : `${sign}0.${digits.replace(/0+$/, "")}e${point}` };
+}
+
+/** The same text for JSON that differs only in key order and in how its numbers are spelled. */
+export function canonicalJson(json) {
+  return JSON.stringify(parseWith(json, exactValue), (_key, value) => {
+    if (value === null || typeof value !== "object" || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+function toJson(value) {
+  const tagged = JSON.stringify(value, (_key, each) => (typeof each === "bigint" ? `\0${each}\0` : each));
+  return tagged.replace(/"\\u0000(-?\d+)\\u0000"/g, "$1");
+}
+
+/** The cases in one file's text. Each has its parsed fields, and their JSON as written under `raw`. */
+export function readCases(text) {
+  return partsOf(text).map((json) => ({ ...JSON.parse(json), raw: membersOf(json) }));
+}
+
+function documentOf(json = '""') {
+  if (json.startsWith("[")) return partsOf(json).reduce((lines, record) => `${lines}${record}\n`, "");
+  return json.startsWith('"') ? JSON.parse(json) : json;
+}
+
+function inputOf({ inputHex, raw }) {
+  if (inputHex !== undefined)
+    return Uint8Array.from(inputHex.match(/../g) ?? [], (hex) => Number(`0x${hex}`));
+  if (raw.documents === undefined) return documentOf(raw.input);
+  const sequence = (json) => (json.startsWith("[") ? partsOf(json).map(documentOf) : documentOf(json));
+  if (raw.documents.startsWith("[")) return sequence(raw.documents);
+  return Object.fromEntries(
+    Object.entries(membersOf(raw.documents)).map(([name, json]) => [name, sequence(json)]),
+  );
+}
+
+export function mappingOf(testCase) {
+  return typeof testCase.mapping === "string" ? testCase.mapping : testCase.raw.mapping;
+}
+
+/** `mapping` stands in for the case's own, and is taken to be native. */
+export async function compileCase({ compile }, testCase, mapping) {
+  const { raw, limits, only, input } = testCase;
+  const options = {
+    tables: toJavaScript(raw.tables),
+    limits: { ...RUN_LIMITS, ...limits },
+    only: mapping === undefined ? only : undefined,
+  };
+  const text = mapping ?? mappingOf(testCase);
+  const mapper = await compile(text, options);
+  const section = mapper.mapping.input;
+  if (!Array.isArray(input) || section?.format || section?.records) return mapper;
+  mapper.dispose();
+  return compile(text, { ...options, input: { format: "ndjson" } });
+}
+
+/** A case's runs are compared with each other, so none may depend on the clock or on chance. */
+function runOptionsOf({ raw, now = DEFAULT_NOW, seed = 0 }, rejects) {
+  return { variables: toJavaScript(raw.variables), now, seed, onReject: (reject) => rejects.push(reject) };
+}
+
+function messageOf(error) {
+  if (error?.name !== "MappingError") throw error;
+  return error.message;
+}
+
+/** What `run` gives: `{ text, rejects, warnings, variables, counts }`, or `{ error, rejects }`. */
+export function runWhole(mapper, testCase) {
+  const rejects = [];
+  try {
+    const { text, warnings, variables, counts } = mapper.run(
+      inputOf(testCase),
+      runOptionsOf(testCase, rejects),
+    );
+    return { text, rejects, warnings, variables: toJson(variables), counts };
+  } catch (error) {
+    return { error: messageOf(error), rejects };
+  }
+}
+
+/** Text starts with a string, which tells the stream that it is decoded, and goes on in bytes cut anywhere. */
+function chunksOf(document, size) {
+  const [first = ""] = typeof document === "string" ? document : [];
+  const bytes =
+    typeof document === "string" ? new TextEncoder().encode(document.slice(first.length)) : document;
+  const chunks = [first];
+  for (let at = 0; at < bytes.length; at += size) chunks.push(bytes.subarray(at, at + size));
+  return chunks;
+}
+
+/** As `runWhole`, through `stream`; after an error, `text` is what came before it. */
+async function runChunked(mapper, testCase, size) {
+  const rejects = [];
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  let text = "";
+  try {
+    const { readable, writable, done } = mapper.stream(runOptionsOf(testCase, rejects));
+    const writer = writable.getWriter();
+    const writes = chunksOf(inputOf(testCase), size).map((chunk) => writer.write(chunk));
+    Promise.allSettled([...writes, writer.close()]);
+    const reader = readable.getReader();
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      text += decoder.decode(next.value, { stream: true });
+    }
+    const { warnings, variables, counts } = await done;
+    return { text, rejects, warnings, variables: toJson(variables), counts };
+  } catch (error) {
+    return { error: messageOf(error), rejects, text };
+  }
+}
+
+function recordsOf(mapper, text) {
+  if (mapper.mapping.output?.format !== "json") return `[${text.trimEnd().replaceAll("\n", ",")}]`;
+  return text.startsWith("[") ? text : `[${text}]`;
+}
+
+const words = (diagnostics) =>
+  diagnostics.map((each) => `${each.code}: ${each.message} ${each.hint ?? ""}`).join();
+
+function* compare(what, actual, expected) {
+  if (actual !== expected) yield `${what}: expected ${expected} but got ${actual}`;
+}
+
+function* compareJson(what, actual, expected) {
+  if (canonicalJson(actual) !== canonicalJson(expected))
+    yield `${what}: expected ${expected} but got ${actual}`;
+}
+
+function* contain(what, text, word) {
+  if (!text?.includes(word)) yield `${what} should contain "${word}" but is: ${text}`;
+}
+
+function* judge(mapper, testCase, { text, error, rejects, warnings = [], variables }) {
+  const { raw, fails, expectText, rejectsWith, warns } = testCase;
+  if (fails !== undefined) yield* contain("the error", error, fails);
+  else if (error !== undefined) return yield `the run failed: ${error}`;
+  // `run` gives no output when it throws.
+  if (text !== undefined && expectText !== undefined) yield* compare("the output", text, expectText);
+  if (text !== undefined && raw.expect)
+    yield* compareJson("the records", recordsOf(mapper, text), raw.expect);
+  if (raw.rejects || fails === undefined)
+    yield* compare("the rejects", rejects.length, testCase.rejects ?? 0);
+  if (rejectsWith)
+    yield* contain("the first reject", rejects[0] && words([rejects[0].diagnostic]), rejectsWith);
+  if (raw.expectVariables) yield* compareJson("the variables", variables, raw.expectVariables);
+  if (warns) yield* contain("a warning", words([...mapper.warnings, ...warnings]), warns);
+}
+
+async function judgeChunked(mapper, testCase, whole) {
+  const problems = [];
+  for (const size of CHUNK_SIZES) {
+    const chunked = await runChunked(mapper, testCase, size);
+    const differences = Object.keys(whole).flatMap((key) => [
+      ...compare(key, JSON.stringify(chunked[key]), JSON.stringify(whole[key])),
+    ]);
+    const found = [...judge(mapper, testCase, chunked), ...differences];
+    problems.push(...found.map((problem) => `in chunks of ${size}: ${problem}`));
+  }
+  return problems;
+}
+
+/**
+ * Runs a case whole and in chunks. `api` is the package's exports. `problems` is empty if the case passes;
+ * `outcome` is what `runWhole` gave, or `{ error }` for a refused mapping.
+ */
+export async function checkCase(api, testCase) {
+  let mapper;
+  try {
+    mapper = await compileCase(api, testCase);
+  } catch (thrown) {
+    const error = messageOf(thrown);
+    const { refused } = testCase;
+    const problems =
+      refused === undefined ? [`refused: ${error}`] : [...contain("the error", error, refused)];
+    return { problems, outcome: { error } };
+  }
+  const outcome = runWhole(mapper, testCase);
+  const problems = [...judge(mapper, testCase, outcome)];
+  if (testCase.refused !== undefined) problems.push("the mapping should have been refused");
+  // A stream carries one document.
+  if (testCase.documents === undefined) problems.push(...(await judgeChunked(mapper, testCase, outcome)));
+  mapper.dispose();
+  return { problems, outcome };
+}
