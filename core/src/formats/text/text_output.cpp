@@ -1,7 +1,59 @@
 #include "formats/formats.hpp"
+#include "formats/text/writable.hpp"
+#include "value/operations.hpp"
 
 namespace fieldwright {
+namespace {
 
-const OutputSpec kTextOutput{.name = "text"};
+class TextWriter final : public Writer {
+ public:
+  TextWriter(const Node& line, std::string_view separator) : line_(line), separator_(separator) {}
+
+  void write(Context& context, std::uint64_t /*index*/, Buffer& out) override {
+    const std::string_view text = textOf(context, line_.result(context));
+    context.spendBytes(text.size() + separator_.size());
+    out.append(writableText(Value::text(text)));
+    out.append(separator_);
+  }
+
+ private:
+  const Node& line_;
+  std::string_view separator_;
+};
+
+class TextOutput final : public OutputFormat {
+ public:
+  TextOutput(const Node& line, std::string_view separator) : line_(line), separator_(separator) {}
+
+  [[nodiscard]] std::unique_ptr<Writer> open(Context& /*context*/) const override {
+    return std::make_unique<TextWriter>(line_, separator_);
+  }
+
+ private:
+  const Node& line_;
+  std::string_view separator_;
+};
+
+std::unique_ptr<OutputFormat> compileTextOutput(Compiler& compiler, const Setting& section, bool /*folded*/) {
+  const Expression line = compiler.expression(section["line"]);
+  compiler.lineage.consult(line);
+  const std::string_view separator = section["separator"].text("\n");
+  checkWritable(compiler.report, section["separator"], separator);
+  return std::make_unique<TextOutput>(*line.node, separator);
+}
+
+constexpr OptionSpec kOptions[] = {
+    {"line!", "expression", FW_DOC("The text for one record; a missing or null result is empty.")},
+    {"separator", "text", FW_DOC("What follows each record's text; a line feed by default.")},
+};
+
+}  // namespace
+
+const OutputSpec kTextOutput{
+    .name = "text",
+    .options = kOptions,
+    .compile = compileTextOutput,
+    .doc = FW_DOC("Plain text: the result of `line` for each record."),
+};
 
 }  // namespace fieldwright
