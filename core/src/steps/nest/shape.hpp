@@ -1,0 +1,52 @@
+// The compiled form of what `nest` takes.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "expression/node.hpp"
+#include "mapping/compiler.hpp"
+#include "mapping/setting.hpp"
+#include "value/value.hpp"
+
+namespace fieldwright {
+
+/// What stands under one key of a shape.
+struct ShapeNode {
+  enum class Type : std::uint8_t { Leaf, Object, Repeat };
+  Type type = Type::Object;
+  Value key;
+  /// For a Leaf, its place among the shape's leaves; for a Repeat, its place among its level's `repeats`.
+  std::uint32_t index = 0;
+  std::vector<ShapeNode> children;
+};
+
+/// The root, or one repeating key, with all below it that does not repeat.
+struct ShapeLevel {
+  /// An Object or a Leaf.
+  ShapeNode content;
+  /// The leaves that identify one of its nodes, `#key` included.
+  std::vector<std::uint32_t> leaves;
+  /// The levels directly inside it; they come later in `Shape::levels`.
+  std::vector<std::uint32_t> repeats;
+};
+
+struct ShapeLeaf {
+  const Node* expression;
+  /// False for `#key`.
+  bool written;
+};
+
+struct Shape {
+  static constexpr std::uint32_t kRoot = 0;
+
+  /// Also tells the compiler what the step does to the record.
+  static Shape compile(Compiler& compiler, const Setting& setting);
+
+  std::vector<ShapeLevel> levels;
+  std::vector<ShapeLeaf> leaves;
+  std::string_view pointer;
+};
+
+}  // namespace fieldwright
