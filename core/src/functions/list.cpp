@@ -57,7 +57,7 @@ void checkOrderable(const Call& call, std::size_t index, const Value& value, con
   }
   if (!earlier.isMissing() && earlier.kind() != value.kind()) {
     call.fail(index, "type_mismatch",
-              {"sets ", previewValue(value), " against ", previewValue(earlier),
+              {"mixes ", previewValue(value), " with ", previewValue(earlier),
                ", but text and numbers have no common order"},
               {"Convert them with number() or text()."});
   }
