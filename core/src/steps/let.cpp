@@ -46,9 +46,13 @@ const StepSpec kLetStep{
     .verb = "let",
     .type = "targets",
     .compile = compileLet,
-    .doc = FW_DOC("Sets `$name` for the later steps, given as `{ name: expression }`. Only names declared in "
-                  "`variables` "
-                  "carry over to the next record; a rejected record's writes are undone."),
+    .doc = FW_DOC(
+        "Sets `$name` for the later steps, given as `{ name: expression }`. Only names declared in "
+        "`variables` "
+        "carry over to the next record; a rejected record's writes are undone.",
+        Example{
+            R"({"variables":{"total":0},"steps":[{"let":{"total":"$total + n"}},{"set":{"sum":"$total"}}]})",
+            "{\"n\":2,\"sum\":2}\n{\"n\":3,\"sum\":5}", "{\"n\":2}\n{\"n\":3}"}),
 };
 
 }  // namespace fieldwright

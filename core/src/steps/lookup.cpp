@@ -93,9 +93,13 @@ const StepSpec kLookupStep{
     .type = "options|options[]",
     .options = kOptions,
     .compile = compileLookup,
-    .doc = FW_DOC("Maps text through a table. A key that is neither text nor null rejects the record. "
-                  "Several lookups in "
-                  "one step all read the record as it came in."),
+    .doc = FW_DOC(
+        "Maps text through a table. A key that is neither text nor null rejects the record. "
+        "Several lookups in "
+        "one step all read the record as it came in.",
+        Example{
+            R"({"tables":{"lang":{"DE":"German"}},"steps":[{"lookup":{"from":"code","table":"lang","to":"name"}}]})",
+            "{\"name\":\"German\"}\n{\"name\":null}", "{\"code\":\"DE\"}\n{\"code\":\"XX\"}"}),
 };
 
 }  // namespace fieldwright
