@@ -96,7 +96,8 @@ class Translator {
       const char c = rest_[0];
       copyCharacter();
       if (c == ')' && freeSpacing_.size() > 1) freeSpacing_.pop_back();
-      if (c == '$' || (c == '^' && multiline_)) emit(kNotInsideCrLf);
+      const bool isLineAnchor = c == '$' || (c == '^' && multiline_);
+      if (isLineAnchor && (rest_.empty() || !isOneOf(rest_[0], "?*+{"))) emit(kNotInsideCrLf);
     }
   }
 
