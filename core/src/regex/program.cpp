@@ -171,6 +171,12 @@ RegexProgram::Code RegexProgram::compile(std::string_view source, const Translat
   if (code) return code;
 
   if (error == PCRE2_ERROR_HEAP_FAILED) throw std::bad_alloc();
+  if (error == PCRE2_ERROR_INTERNAL_BAD_CODE_LOOKBEHINDS) {
+    failRegex(source, source.find("&&") + 1, "&& in a class cannot be used together with a look-behind",
+              "Use a look-ahead for the intersection: (?![aeiou])[a-z] for [a-z&&[^aeiou]].");
+  }
+  // Other errors are placed after their cause.
+  if (error == PCRE2_ERROR_QUANTIFIER_INVALID) ++offset;
   std::array<PCRE2_UCHAR, 128> problem{};
   pcre2_get_error_message(error, problem.data(), problem.size());
   failRegex(source, translation.origins[std::clamp<std::size_t>(offset, 1, translation.origins.size()) - 1],

@@ -97,7 +97,8 @@ class Translator {
       copyCharacter();
       if (c == ')' && freeSpacing_.size() > 1) freeSpacing_.pop_back();
       const bool isLineAnchor = c == '$' || (c == '^' && multiline_);
-      if (isLineAnchor && (rest_.empty() || !isOneOf(rest_[0], "?*+{"))) emit(kNotInsideCrLf);
+      const bool isRepeated = !rest_.empty() && isOneOf(rest_[0], "?*+{");
+      if (isLineAnchor && !isRepeated && canLookBehind_) emit(kNotInsideCrLf);
     }
   }
 
@@ -239,6 +240,8 @@ class Translator {
   std::string_view source_;
   std::string_view rest_;
   bool nestsClasses_;
+  /// PCRE2 10.46 cannot compile a look-behind and an intersection in one pattern.
+  bool canLookBehind_ = source_.find("&&") == std::string_view::npos;
   bool multiline_ = false;
   /// For the pattern and each open group: 'x' if `#` starts a comment there.
   std::string freeSpacing_ = "-";
