@@ -13,6 +13,7 @@ struct Lookup {
   Value ifUnknown;
   Value ifNull;
   Value ifEmpty;
+  bool skipsEmptyRows;
 
   Value translate(Context& context) const {
     const Value key = from.read(context);
@@ -27,6 +28,7 @@ struct Lookup {
     if (key.asText().empty()) return ifEmpty;
     context.spendBytes(key.asText().size());
     const Value found = table->find(key.asText());
+    if (skipsEmptyRows && (found.isNull() || (found.isText() && found.asText().empty()))) return ifUnknown;
     return found.isMissing() ? ifUnknown : found;
   }
 };
@@ -66,7 +68,8 @@ std::unique_ptr<Step> compileLookup(Compiler& compiler, const Setting& setting) 
     step->moves.add(compiler, entry, keepsSource ? Path() : from, to);
     step->lookups.push_back(
         {WatchedPath(compiler, entry["from"], from), table, constantOr(entry["default"], Value::null()),
-         constantOr(entry["ifNull"], Value::null()), constantOr(entry["ifEmpty"], Value::plainText(""))});
+         constantOr(entry["ifNull"], Value::null()), constantOr(entry["ifEmpty"], Value::plainText("")),
+         entry["skipEmptyRows"].flag()});
     if (!keepsSource) change.removes.push_back(from);
     change.writes.push_back({.target = to, .reads = {from}, .pointer = compiler.siteOf(entry).pointer});
   }
@@ -83,6 +86,8 @@ constexpr OptionSpec kOptions[] = {
     {"default", "any", FW_DOC("The constant for an unknown key; null by default.")},
     {"ifNull", "any", FW_DOC("The constant for null; null by default.")},
     {"ifEmpty", "any", FW_DOC("The constant for empty text; empty text by default.")},
+    {"skipEmptyRows", "boolean",
+     FW_DOC("Take a key as unknown if its value in the table is null or empty text.")},
     {"keepSource", "boolean", FW_DOC("Keep `from` beside `to`, which otherwise takes its place.")},
 };
 
