@@ -49,6 +49,17 @@ void connect(std::vector<FlowStage>& stages, const Setting& connections, const I
   }
 }
 
+/// The native mapping must compile without the option that brought its tables.
+void includeTables(const Value& given, const KeyIndex& used, MappingBuilder& mapping) {
+  if (!given.isObject()) return;
+  JsonObject tables;
+  for (const Member& table : given.members()) {
+    if (table.value.isObject() && used.find(table.name()) != KeyIndex::kAbsent)
+      tables.json(table.name(), toJson(table.value));
+  }
+  if (!tables.empty()) mapping.section("tables", tables.finish());
+}
+
 }  // namespace
 
 void importCdap(const ImportRequest& request, MappingBuilder& mapping) {
@@ -67,11 +78,15 @@ void importCdap(const ImportRequest& request, MappingBuilder& mapping) {
 
   if (!root["description"].text().empty())
     mapping.section("description", quoteJson(root["description"].text()));
+  KeyIndex used;
   for (const std::size_t position : chooseStages(stages, request.only, request.report)) {
     const Setting properties = pluginOf(settings[position])["properties"];
     mapping.beginStage(stages[position].name, properties["mapping"]);
-    lowerValueMapper(request, properties, settings[position]["inputSchema"], mapping);
+    for (const std::string_view table :
+         lowerValueMapper(request, properties, settings[position]["inputSchema"], mapping))
+      used.add(request.arena, table);
   }
+  includeTables(request.tables, used, mapping);
 }
 
 }  // namespace fieldwright

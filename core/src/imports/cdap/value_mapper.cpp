@@ -68,6 +68,12 @@ class ValueMapper {
     mapping.step("lookup", entries_.size() == 1 ? lookups : concat({"[", lookups, "]"}));
   }
 
+  [[nodiscard]] Pieces tables() const {
+    Pieces names;
+    for (const Entry& entry : entries_) names.push_back(entry.table);
+    return names;
+  }
+
  private:
   void readSchema(const Setting& inputSchema) {
     const std::vector<Setting> inputs = inputSchema.oneOrMany();
@@ -183,9 +189,11 @@ class ValueMapper {
 
 }  // namespace
 
-void lowerValueMapper(const ImportRequest& request, const Setting& properties, const Setting& inputSchema,
-                      MappingBuilder& mapping) {
-  ValueMapper(request, properties, inputSchema).write(mapping);
+std::vector<std::string_view> lowerValueMapper(const ImportRequest& request, const Setting& properties,
+                                               const Setting& inputSchema, MappingBuilder& mapping) {
+  const ValueMapper mapper(request, properties, inputSchema);
+  mapper.write(mapping);
+  return mapper.tables();
 }
 
 }  // namespace fieldwright

@@ -222,6 +222,11 @@ void lowerMapFlatten(WizzieLowering& out, const Properties& properties) {
   const std::string_view key = properties.text("key_dimension");
   const std::string_view target = properties.text("output_dimension");
   out.whenType(source, "object");
+  out.step("require", JsonObject()
+                          .expression("that", fill("all(values(_1), item => type(item) == 'object')",
+                                                   {fieldSyntax(source)}))
+                          .text("message", concat({"'", source, "' has an entry that is not an object"}))
+                          .finish());
   out.set(target,
           fill(concat({"map(entries(_1), entry => merge(entry.value, {", quoteJson(key), ": entry.key}))"}),
                {fieldSyntax(source)}));

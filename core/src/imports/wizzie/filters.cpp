@@ -61,8 +61,9 @@ Syntax isListFilter(WizzieLowering& out, const Properties& properties) {
 
 Syntax numberComparingFilter(WizzieLowering& out, const Properties& properties) {
   const Syntax first = dimensionSyntax(out, properties.required("firstComparableDimension", "text"));
-  const Setting other = properties.required("secondComparable", "text|number");
-  const Syntax second = other.value.isText() ? dimensionSyntax(out, other) : constantSyntax(other.value);
+  const Setting other = properties.required("secondComparable", "any");
+  const Syntax second =
+      other.value.isText() ? dimensionSyntax(out, other) : constantSyntax(properties.number(other));
   const bool lower = !properties.setting()["condition"].value.isAbsent() &&
                      properties.choice("condition", {"GREATER", "LOWER"}) == 1;
   std::vector<Syntax> tests{hasType(first, "number")};

@@ -30,8 +30,8 @@ void lowerClassification(WizzieLowering& out, const Properties& properties) {
   const Syntax source = fieldSyntax(properties.text("dimension"));
   const std::string_view target = properties.text("new_dimension");
   const Setting classes = properties.required("classification", "any[]");
-  const std::vector<Setting> intervals = properties.required("intervals", "number[]").children();
-  const Syntax unknown = constantSyntax(properties.required("unknown_value", "number").value);
+  const std::vector<Setting> intervals = properties.required("intervals", "any[]").children();
+  const Syntax unknown = constantSyntax(properties.number(properties.required("unknown_value", "any")));
   if (!classes.present()) return;
   if (classes.value.items().size() <= intervals.size())
     return out.report.error(classes, "bad_option",
@@ -42,8 +42,8 @@ void lowerClassification(WizzieLowering& out, const Properties& properties) {
   Syntax labels = edges;
   Value highest;
   for (std::size_t index = 0; index < intervals.size(); ++index) {
-    const Value& edge = intervals[index].value;
-    if (!edge.isNumber() || (highest.isNumber() && compareNumbers(edge, highest) <= 0)) continue;
+    const Value edge = properties.number(intervals[index]);
+    if (highest.isNumber() && compareNumbers(edge, highest) <= 0) continue;
     highest = edge;
     edges.children.push_back(constantSyntax(edge));
     labels.children.push_back(constantSyntax(classes.value.items()[index]));
@@ -94,8 +94,8 @@ void lowerArithmetic(WizzieLowering& out, const Properties& properties) {
 
 void lowerDecimalPrecision(WizzieLowering& out, const Properties& properties) {
   for (const Properties& scale : properties.entries("scales")) {
-    const Setting places = scale.optional("numberOfDecimals", "number");
-    const Syntax count = constantSyntax(places.present() ? places.value : Value::integer(2));
+    const Setting places = scale.optional("numberOfDecimals", "any");
+    const Syntax count = constantSyntax(places.present() ? scale.number(places) : Value::integer(2));
     for (const std::string_view field : scale.names("dimensions")) {
       out.whenType(field, "number");
       out.set(field, fill(out.numbersBecomeText ? "compatDouble(round(_1, _2))" : "round(_1, _2)",

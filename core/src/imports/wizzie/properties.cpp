@@ -4,6 +4,7 @@
 
 #include "imports/mapping_builder.hpp"
 #include "text/casing.hpp"
+#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -42,6 +43,13 @@ Setting WizzieProperties::required(std::string_view name, std::string_view type)
                   {"the property '", name, later == name ? "" : concat({"' or '", later}), "' is required"});
   }
   return optional(name, type);
+}
+
+Value WizzieProperties::number(const Setting& setting) const {
+  if (setting.value.isNumber()) return setting.value;
+  if (setting.present())
+    report_.error(setting, "bad_option", {"this must be a number, not ", previewValue(setting.value)});
+  return Value::integer(0);
 }
 
 std::string_view WizzieProperties::text(std::string_view name) const {

@@ -19,6 +19,9 @@ class WizzieProperties {
   [[nodiscard]] Setting optional(std::string_view name, std::string_view type) const;
   [[nodiscard]] Setting required(std::string_view name, std::string_view type) const;
 
+  /// Reports a value that is no number, for which OptionSpec has no type.
+  [[nodiscard]] Value number(const Setting& setting) const;
+
   [[nodiscard]] std::string_view text(std::string_view name) const;
   [[nodiscard]] std::string_view text(std::string_view name, std::string_view fallback) const;
   [[nodiscard]] bool flag(std::string_view name, bool fallback = false) const;
