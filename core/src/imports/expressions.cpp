@@ -15,9 +15,10 @@ using Type = Syntax::Type;
 constexpr std::size_t kMaxNodes = 100'000;
 constexpr std::size_t kMaxChain = 16;
 
-std::size_t countNodes(const Syntax& syntax) {
+std::size_t countNodes(const Syntax& syntax, std::uint64_t depth = 1) {
+  if (depth > Limits::kMaxDepth) failLimit(Limit::Depth, Limits::kMaxDepth, "the imported expression");
   std::size_t count = 1;
-  for (const Syntax& child : syntax.children) count += countNodes(child);
+  for (const Syntax& child : syntax.children) count += countNodes(child, depth + 1);
   return count;
 }
 

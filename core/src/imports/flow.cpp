@@ -30,6 +30,7 @@ class StageChooser {
       if (stage.role == Role::Unsupported)
         refuse(stage.place, {"Fieldwright has no processor like '", stage.name, "' (", stage.kind, ")"});
     }
+    if (!refused_ && byStage_) checkPicked(line);
     if (!refused_) checkLine(line);
     return refused_ ? Positions() : line;
   }
@@ -62,10 +63,11 @@ class StageChooser {
 
   /// Only the first refusal lists the stages.
   void refuse(const Place& place, Parts message) {
-    if (refused_) {
+    if (refused_ || stages_.size() == 1) {
       place.refuse(report_, "unsupported", message);
     } else {
-      place.refuse(report_, "unsupported", {concat(message), "; the stages are ", listProcessors()},
+      place.refuse(report_, "unsupported",
+                   {concat(message), "; the stages are ", listProcessors(), ", and they cannot all run"},
                    {"Name the ones to run in the option 'only' (--only)."});
     }
     refused_ = true;
@@ -89,13 +91,23 @@ class StageChooser {
   void refuseName(std::string_view name) {
     Speller speller(name);
     for (const FlowStage& stage : stages_) {
-      speller.consider(stage.name);
+      if (stage.role != Role::Endpoint && stage.name != name) speller.consider(stage.name);
       if (!stage.flow.empty()) speller.consider(stage.flow);
     }
     Place().refuse(report_, "bad_option",
                    {"the option 'only' names '", name, "', but the stages are ", listProcessors()},
                    {speller.nearest().empty() ? "" : speller.hint()});
     refused_ = true;
+  }
+
+  /// A name in `only` that picks nothing to run would skip stages without a word.
+  void checkPicked(const Positions& line) {
+    for (const std::string_view name : only_) {
+      const auto isPicked = [&](const FlowStage& stage) {
+        return isChosen(stage) && (stage.name == name || stage.alias == name || stage.flow == name);
+      };
+      if (line.empty() || std::none_of(stages_.begin(), stages_.end(), isPicked)) refuseName(name);
+    }
   }
 
   /// Each stage after all that feed it. A loop among stages that are not chosen does not matter, unless it
@@ -117,8 +129,9 @@ class StageChooser {
     for (std::size_t position = 0; position < stages_.size() && !refused_; ++position) {
       const FlowStage& stage = stages_[position];
       if (feeders[position] == 0 || !isChosen(stage) || stage.role == Role::Endpoint) continue;
-      stage.place.refuse(report_, "unsupported",
-                         {"a loop feeds '", stage.name, "'; the stages are ", listProcessors()});
+      stage.place.refuse(
+          report_, "unsupported",
+          {"of the stages ", listProcessors(), ", a loop feeds '", stage.name, "' and cannot be followed"});
       refused_ = true;
     }
     return order;

@@ -23,13 +23,14 @@ void WizzieLowering::beginFunction(std::string_view name, const Setting& functio
   mapping_.beginStage(name, function);
 }
 
-void WizzieLowering::moveTo(const Setting& setting) {
-  flush();
-  mapping_.moveTo(setting);
+void WizzieLowering::blameWrite(std::string_view target, const Setting& setting) {
+  blames_.emplace_back(Setting()[verb_][targetName(target)].pointer, setting);
 }
 
 void WizzieLowering::when(Syntax condition) {
-  flush();
+  bool same = condition_ && printExpression(*condition_) == printExpression(condition);
+  for (const std::string_view written : targets_) same = same && !mentions(condition, written);
+  if (!same) flush();
   condition_ = std::move(condition);
 }
 
@@ -61,6 +62,7 @@ void WizzieLowering::flush() {
   if (writes_.empty()) return;
   targets_.clear();
   step(verb_, std::exchange(writes_, {}).finish());
+  for (const auto& [pointer, place] : std::exchange(blames_, {})) mapping_.blame(pointer, place);
 }
 
 void WizzieLowering::step(std::string_view verb, std::string_view json) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "expression/context.hpp"
@@ -36,8 +38,8 @@ class WizzieLowering {
   std::size_t stores = 0;
 
   void beginFunction(std::string_view name, const Setting& function);
-  /// Blames that part of the function for the steps from here on.
-  void moveTo(const Setting& setting);
+  /// Blames that part of the function for faults in the last write.
+  void blameWrite(std::string_view target, const Setting& setting);
   /// The condition of the steps from here on, until `always` or the next function.
   void when(Syntax condition);
   void whenType(std::string_view field, std::string_view type);
@@ -65,6 +67,8 @@ class WizzieLowering {
   std::string_view verb_;
   JsonObject writes_;
   std::vector<std::string_view> targets_;
+  /// Pointers into the step being written, and what to blame for each.
+  std::vector<std::pair<std::string, Place>> blames_;
 };
 
 /// How one of Wizzie's classes is lowered: a filter to a condition, any other to steps.

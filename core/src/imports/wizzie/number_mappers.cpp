@@ -81,11 +81,14 @@ void lowerArithmetic(WizzieLowering& out, const Properties& properties) {
     if (!formula.present()) continue;
     std::vector<Syntax> tests;
     for (const std::string_view field : dimensions) tests.push_back(hasType(fieldSyntax(field), "number"));
-    out.always();
-    if (!tests.empty()) out.when(joinedSyntax("and", tests));
-    out.moveTo(formula);
+    if (tests.empty()) {
+      out.always();
+    } else {
+      out.when(joinedSyntax("and", tests));
+    }
     try {
       out.set(target, lowerWizzieEquation(out.context, formula.text(), dimensions));
+      out.blameWrite(target, formula);
     } catch (Failure& failure) {
       out.report.add(formula, std::move(failure.diagnostic));
     }
