@@ -93,7 +93,7 @@ Value parseJsonText(const Call& call) {
       failLimit(Limit::Depth, call.context.limits.depth, "the text given to parseJson()");
     }
     if (failure.diagnostic.code != "invalid_json") throw;
-    call.fail(0, "invalid_json", {"is ", failure.diagnostic.message}, {failure.diagnostic.hint});
+    call.fail(0, "invalid_json", {"cannot be read: ", failure.diagnostic.message}, {failure.diagnostic.hint});
   }
 }
 
