@@ -15,6 +15,8 @@ set(instantiate "${CMAKE_CURRENT_SOURCE_DIR}/bindings/instantiate.js")
 set_target_properties(fieldwright_wasm PROPERTIES LINK_DEPENDS "${instantiate}")
 target_link_options(fieldwright_wasm PRIVATE
   -Wno-version-check -msimd128 --no-entry
+  # This picks the build of Embind that, like the bindings, names types without RTTI.
+  -fno-rtti
   $<$<CONFIG:Release>:-flto>
   $<$<BOOL:${FIELDWRIGHT_FUNCTION_NAMES}>:--profiling-funcs>
   # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
