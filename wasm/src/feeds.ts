@@ -42,7 +42,7 @@ class DocumentFeed implements Feed {
 }
 
 /** Writes JavaScript values as NDJSON. */
-class RecordFeed implements Feed {
+export class RecordFeed implements Feed {
   readonly #records: readonly unknown[];
   #index = 0;
   #lines = "";
@@ -93,11 +93,6 @@ function inputsByName(input: unknown, names: string[]): unknown[] {
 export function documentFeeds(input: unknown, names: string[]): Feed[] {
   if (names.length === 0) return [new DocumentFeed(input)];
   return inputsByName(input, names).map((each) => new DocumentFeed(each));
-}
-
-export function recordFeeds(records: unknown, names: string[]): Feed[] {
-  if (names.length === 0) return [new RecordFeed(records)];
-  return inputsByName(records, names).map((each) => new RecordFeed(each));
 }
 
 /** One turn of a job; the caller settles it. */

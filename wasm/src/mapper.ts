@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { type Diagnostic, failure, kindOf } from "./errors.ts";
-import { advanceWith, documentFeeds, type Feed, finish, recordFeeds } from "./feeds.ts";
+import { advanceWith, documentFeeds, type Feed, finish, RecordFeed } from "./feeds.ts";
 import { Flag, Job, type JobSettings } from "./job.ts";
 import { load, type Platform } from "./loader.ts";
 import { badOption, isPlainObject, runSettings, traceSettings } from "./options.ts";
@@ -62,11 +62,9 @@ export class Mapper {
   }
 
   /** Maps JavaScript values, whatever formats the mapping names. */
-  map<T = MappedRecord>(
-    records: readonly unknown[] | { readonly [name: string]: readonly unknown[] },
-    options?: RunOptions,
-  ): T[] {
-    const feeds = recordFeeds(records, this.#inputNames());
+  map<T = MappedRecord>(records: readonly unknown[], options?: RunOptions): T[] {
+    this.#requireUsable();
+    const feeds = [new RecordFeed(records)];
     const job = new Job(this.#plan, runSettings(options), Flag.recordsIn | Flag.recordsOut);
     return finish(job, feeds).flatMap((lines) => parseLines(decodeText(lines))) as T[];
   }
@@ -104,10 +102,13 @@ export class Mapper {
     this.dispose();
   }
 
-  /** Every way of running starts here. */
+  #requireUsable(): void {
+    if (!this.#disposed) return;
+    throw failure("disposed", "the mapper has been disposed", { hint: "Compile it again." });
+  }
+
   #inputNames(): string[] {
-    if (this.#disposed)
-      throw failure("disposed", "the mapper has been disposed", { hint: "Compile it again." });
+    this.#requireUsable();
     return this.#plan.description.inputNames;
   }
 
