@@ -1,4 +1,6 @@
 // Conversions between the kinds of value.
+#include "functions/convert.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -66,19 +68,7 @@ bool spells(std::string_view text, std::string_view lowerCaseWord) {
 }
 
 Value convertToBoolean(const Call& call) {
-  const Value& value = call[0];
-  if (value.isBoolean()) return value;
-  if (value.isNumber()) {
-    spendOnDigits(call.context, value);
-    const std::int64_t whole = toInteger(value).value_or(-1);
-    if (whole == 0 || whole == 1) return Value::boolean(whole == 1);
-  } else {
-    call.context.spend(value.asText().size() / 4);
-    const std::string_view text = withoutPadding(value.asText());
-    if (text.empty()) return Value::null();
-    if (spells(text, "true") || spells(text, "yes") || text == "1") return Value::boolean(true);
-    if (spells(text, "false") || spells(text, "no") || text == "0") return Value::boolean(false);
-  }
+  if (const Value truth = booleanOf(call.context, call[0]); !truth.isMissing()) return truth;
   call.fail(0, "bad_argument", {"is neither true nor false"},
             {"It takes true, false, yes, no, 1 and 0; for anything else write a comparison."});
 }
@@ -142,6 +132,21 @@ constexpr FunctionSpec kFunctions[] = {
 };
 
 }  // namespace
+
+Value booleanOf(Workspace& workspace, const Value& value) {
+  if (value.isBoolean()) return value;
+  if (value.isNumber()) {
+    spendOnDigits(workspace, value);
+    const std::int64_t whole = toInteger(value).value_or(-1);
+    return whole == 0 || whole == 1 ? Value::boolean(whole == 1) : Value();
+  }
+  workspace.spend(value.asText().size() / 4);
+  const std::string_view text = withoutPadding(value.asText());
+  if (text.empty()) return Value::null();
+  if (spells(text, "true") || spells(text, "yes") || text == "1") return Value::boolean(true);
+  if (spells(text, "false") || spells(text, "no") || text == "0") return Value::boolean(false);
+  return {};
+}
 
 std::span<const FunctionSpec> convertFunctions() {
   return kFunctions;

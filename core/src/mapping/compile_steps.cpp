@@ -4,6 +4,7 @@
 #include "mapping/compile_sections.hpp"
 #include "mapping/plan.hpp"
 #include "mapping/sections.hpp"
+#include "steps/definitions.hpp"
 
 namespace fieldwright {
 
@@ -82,6 +83,7 @@ void compileStep(Compiler& compiler, const Setting& step) {
 }  // namespace
 
 void compileSteps(Compiler& compiler) {
+  checkDefinitions(compiler);
   const Setting steps = compiler.mapping["steps"];
   if (!steps.value.isList()) return;
   std::uint64_t emitters = 0;

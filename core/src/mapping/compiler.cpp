@@ -122,13 +122,17 @@ Expression Compiler::composite(const Setting& setting) {
 }
 
 Path Compiler::path(std::string_view text) {
+  return parseTargetPath(arena(), text);
+}
+
+Path parseTargetPath(Arena& arena, std::string_view text) {
   Path parsed;
   try {
-    parsed = parsePath(arena(), text);
+    parsed = parsePath(arena, text);
   } catch (const Failure&) {
     parsed.clear();
   }
-  if (parsed.empty()) parsed.push_back(classifiedText(arena().copy(text)));
+  if (parsed.empty()) parsed.push_back(classifiedText(arena.copy(text)));
   return parsed;
 }
 

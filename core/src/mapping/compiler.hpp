@@ -52,6 +52,9 @@ struct Expression {
   const Node* operator->() const { return node; }
 };
 
+/// What `Compiler::path` gives, with its keys in `arena`.
+Path parseTargetPath(Arena& arena, std::string_view text);
+
 class Compiler {
  public:
   Compiler(Plan& target, Report& mistakes, Setting root);

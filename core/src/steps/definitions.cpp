@@ -1,0 +1,149 @@
+#include "steps/definitions.hpp"
+
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "base/spelling.hpp"
+#include "functions/convert.hpp"
+#include "number/number.hpp"
+#include "number/parse.hpp"
+#include "time/format.hpp"
+#include "value/operations.hpp"
+
+namespace fieldwright {
+namespace {
+
+using Sort = FieldType::Sort;
+
+/// In the order of Sort. The last word of each scalar's description is its name in a mapping.
+constexpr std::string_view kDescriptions[] = {
+    "any",     "a string", "a boolean", "a short", "an integer", "a long",
+    "a float", "a double", "a decimal", "a date",  "an object",  "a list",
+};
+
+Sort readScalar(const Setting& setting, Report& report) {
+  Speller speller(setting.text());
+  for (std::size_t sort = 0; sort < static_cast<std::size_t>(Sort::Object); ++sort) {
+    const std::string_view name = kDescriptions[sort].substr(kDescriptions[sort].find(' ') + 1);
+    if (name == setting.text()) return static_cast<Sort>(sort);
+    speller.consider(name);
+  }
+  report.error(setting, "bad_option", {previewValue(setting.value), " is not a type"},
+               {speller.nearest().empty() ? "A type is string, boolean, short, integer, long, float, double, "
+                                            "decimal, date, any, an object of fields, or [type]."
+                                          : speller.hint()});
+  return Sort::Any;
+}
+
+FieldType readType(Arena& arena, const Setting& setting, Report& report) {
+  FieldType type;
+  type.key = classifiedText(setting.key);
+  const std::vector<Setting> parts = setting.children();
+  if (!setting.value.isObject() && parts.size() != 1) {
+    type.sort = readScalar(setting, report);
+    return type;
+  }
+  type.sort = setting.value.isObject() ? Sort::Object : Sort::List;
+  auto* children = arena.allocate<FieldType>(parts.size());
+  for (std::size_t position = 0; position < parts.size(); ++position) {
+    children[position] = readType(arena, parts[position], report);
+    type.index.add(arena, parts[position].key);
+  }
+  type.children = {children, parts.size()};
+  return type;
+}
+
+/// As `number()` reads it, but missing where that fails.
+Value numberIn(Context& context, const Value& value) {
+  if (!value.isText()) return value.isNumber() ? value : Value::integer(value.asBoolean() ? 1 : 0);
+  if (withoutPadding(value.asText()).empty()) return Value::null();
+  return parseNumber(context, value.asText());
+}
+
+Value wholeOf(Context& context, const Value& number, std::int64_t largest) {
+  std::optional<std::int64_t> whole = toInteger(number);
+  if (!whole) whole = toInteger(roundTo(context, number, 0, Rounding::Down));
+  return whole && *whole <= largest && *whole >= -largest - 1 ? Value::integer(*whole) : Value();
+}
+
+Value dateOf(Context& context, std::string_view text) {
+  const ParsedTime parsed = parseIsoTime(context, withoutPadding(text));
+  return parsed.status == ParsedTime::Status::Ok ? Value::integer(parsed.time) : Value();
+}
+
+Value realOf(const Value& number, double largest) {
+  const double real = toDouble(number);
+  return std::fabs(real) <= largest ? Value::real(real) : Value();
+}
+
+}  // namespace
+
+std::uint32_t FieldType::find(std::string_view name, std::size_t guess) const {
+  if (guess < children.size() && sameBytes(children[guess].key.asText(), name))
+    return static_cast<std::uint32_t>(guess);
+  return index.find(name);
+}
+
+std::string FieldType::hintFor(std::string_view name) const {
+  Speller speller(name);
+  for (const FieldType& child : children) speller.consider(child.key.asText());
+  return speller.hint();
+}
+
+std::string_view FieldType::described() const {
+  return kDescriptions[static_cast<std::size_t>(sort)];
+}
+
+void checkDefinitions(Compiler& compiler) {
+  const Setting definitions = compiler.mapping["definitions"];
+  if (!definitions.value.isObject()) return;
+  Arena scratch;
+  for (const Setting& definition : definitions.children()) {
+    if (compiler.report.check(definition, "object")) readType(scratch, definition, compiler.report);
+  }
+}
+
+const FieldType* findDefinition(Compiler& compiler, const Setting& name) {
+  if (!name.value.isText()) return nullptr;
+  const Setting definitions = compiler.mapping["definitions"];
+  const Setting definition = definitions[name.text()];
+  if (definition.value.isObject()) {
+    Report reportedAlready;
+    return compiler.arena().make(readType(compiler.arena(), definition, reportedAlready));
+  }
+  if (definition.present()) return nullptr;
+  Speller speller(name.text());
+  for (const Setting& other : definitions.children()) speller.consider(other.key);
+  compiler.report.error(name, "unknown_definition", {"there is no definition '", name.text(), "'"},
+                        {definitions.present() ? speller.hint() : "Describe it under 'definitions'."});
+  return nullptr;
+}
+
+Value convertScalar(Context& context, Sort sort, const Value& value) {
+  if (sort == Sort::Any) return withoutAttributes(context, value);
+  if (value.isList() || value.isObject()) return {};
+  if (sort == Sort::String)
+    return value.isText() && !value.hasMembers() ? value : Value::text(textOf(context, value));
+  if (sort == Sort::Boolean) return booleanOf(context, value);
+  const Value number = numberIn(context, value);
+  if (number.isMissing() && sort == Sort::Date) return dateOf(context, value.asText());
+  if (number.isAbsent()) return number;
+  switch (sort) {
+    case Sort::Short:
+      return wholeOf(context, number, INT16_MAX);
+    case Sort::Integer:
+      return wholeOf(context, number, INT32_MAX);
+    case Sort::Float:
+      return realOf(number, std::numeric_limits<float>::max());
+    case Sort::Double:
+      return realOf(number, std::numeric_limits<double>::max());
+    case Sort::Decimal:
+      return number;
+    default:
+      return wholeOf(context, number, INT64_MAX);
+  }
+}
+
+}  // namespace fieldwright
