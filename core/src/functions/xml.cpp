@@ -1,9 +1,60 @@
+#include "formats/xml/characters.hpp"
 #include "functions/families.hpp"
+#include "value/operations.hpp"
 
 namespace fieldwright {
+namespace {
+
+Value innerXml(const Call& call) {
+  const Value& subject = call[0];
+  if (subject.form() == Form::Element) return Value::text(subject.asElement().innerXml);
+  if (!subject.isText()) {
+    call.fail(0, "type_mismatch", {"is not an element as the XML input has it"},
+              {"Take innerXml() before a step changes the element."});
+  }
+  // An element read as plain text had no markup, so it has neither of these; computed text may.
+  TextBuilder markup(call.context, subject.asText().size());
+  const char* end = endOf(subject.asText());
+  for (const char* at = subject.asText().data();;) {
+    const char* special = findFirst(at, end, [](auto byte) { return (byte == '<') | (byte == '&'); });
+    markup.append(between(at, special));
+    if (special == end) return markup.finish();
+    markup.append(*special == '<' ? "&lt;" : "&amp;");
+    at = special + 1;
+  }
+}
+
+Value asObject(Workspace& workspace, const Value& value) {
+  if (value.isObject()) return value;
+  if (value.form() == Form::Element) return Value::object(value.members().data(), value.members().size());
+  if (!value.isText()) return value;
+  const Member* text = workspace.arena.make(Member{Value::plainText(kXmlTextField), value});
+  return Value::object(text, value.asText().empty() ? 0 : 1);
+}
+
+Value element(const Call& call) {
+  if (!call[0].isList()) return asObject(call.context, call[0]);
+  ListBuilder elements(call.context, call[0].items().size());
+  for (const Value& item : call[0].items()) elements.push(asObject(call.context, item));
+  return elements.finish();
+}
+
+constexpr FunctionSpec kFunctions[] = {
+    {"innerXml(element: text|object)", innerXml,
+     FW_DOC("The markup between an XML element's tags, as the input has it, with the document's own entities "
+            "expanded. Other text is escaped.",
+            Example{"innerXml('R&D')", R"("R&amp;D")"})},
+    {"element(element: text|object|list|absent)", element,
+     FW_DOC(
+         "An XML element as an object of its `@attributes` and `#text`, where it would otherwise be written "
+         "as its text alone. A list gives a list of them.",
+         Example{"element(Amt)", R"({"#text":"12.50"})", R"({"Amt":"12.50"})"})},
+};
+
+}  // namespace
 
 std::span<const FunctionSpec> xmlFunctions() {
-  return {};
+  return kFunctions;
 }
 
 }  // namespace fieldwright

@@ -1,7 +1,167 @@
+// Compiles the XML input section.
+#include <algorithm>
+
 #include "formats/formats.hpp"
+#include "formats/xml/characters.hpp"
+#include "formats/xml/options.hpp"
 
 namespace fieldwright {
+namespace {
 
-const InputSpec kXmlInput{.name = "xml"};
+class XmlInput final : public InputFormat {
+ public:
+  [[nodiscard]] std::unique_ptr<Reader> open(const ReaderSetup& setup) const override {
+    return openXmlReader(options, setup);
+  }
+  [[nodiscard]] bool declaresEncoding() const override { return true; }
+
+  XmlInputOptions options;
+};
+
+/// Empty after a mistake.
+XmlPath compilePath(Report& report, const Setting& setting, bool forRepeats) {
+  if (!setting.value.isText()) return {};
+  std::string_view rest = setting.text();
+  if (rest == "/" && !forRepeats) return {"*"};
+  XmlPath path;
+  while (rest.starts_with('/')) {
+    const std::string_view step = rest.substr(1, rest.find('/', 1) - 1);
+    // Below the root, a repeat's steps are field names.
+    if (!isXmlName(step) && (step != "*" || (forRepeats && !path.empty()))) break;
+    path.push_back(step);
+    rest.remove_prefix(step.size() + 1);
+  }
+  if ((rest.empty() || rest == "/") && path.size() > (forRepeats ? 1 : 0)) return path;
+  report.error(setting, "bad_option", {"'", setting.text(), "' is not a path of elements"},
+               {"Name each element from the root down, as in '/root/Order/Item'.",
+                forRepeats ? "" : " A '*' stands for any one name."});
+  return {};
+}
+
+bool takesAll(const Projection& node) {
+  return node.whole || node.kept;
+}
+
+bool isRead(const XmlPath& path, const Projection& projection) {
+  const Projection* node = &projection;
+  for (std::size_t step = 1; node != nullptr && !takesAll(*node) && step < path.size(); ++step)
+    node = node->find(path[step]);
+  return node != nullptr;
+}
+
+ParentNeeds needsAbove(Arena& arena, const XmlPath& path, const Projection& projection) {
+  ParentNeeds above;
+  const Projection* node = &projection;
+  for (std::size_t step = 1; step < path.size(); ++step) {
+    const auto level = static_cast<std::uint32_t>(path.size() - 1 - step);
+    if (takesAll(*node)) {
+      above.needs.push_back({level, {}, true, true});
+      continue;
+    }
+    for (const Projection& child : node->children) {
+      // Attributes are all there from the start, so none is waited for.
+      if (child.name != path[step] && !child.name.starts_with('@'))
+        above.needs.push_back({level, arena.copy(child.name), false, child.indexed});
+    }
+    node = node->find(path[step]);
+  }
+  return above;
+}
+
+/// The deepest repeat that the steps read sets the records; if they read none, the root is the record.
+void compileRepeats(Compiler& compiler, const Setting& repeats, const Projection& projection,
+                    XmlInputOptions& options) {
+  XmlPath deepest;
+  for (const Setting& setting : repeats.oneOrMany()) {
+    XmlPath path = compilePath(compiler.report, setting, true);
+    if (path.empty()) continue;
+    if (!isRead(path, projection)) path.resize(1);
+    if (path.size() > deepest.size()) {
+      deepest = std::move(path);
+      options.pathsText = setting.text();
+    } else if (path.size() == deepest.size() && path.size() > 1 && path != deepest) {
+      compiler.report.warn(setting, "rival_repeats",
+                           {"the steps read this repeat and ", options.pathsText, ", which sets the records"},
+                           {"Read this one as a list, with [*]."});
+    }
+  }
+  options.repeats = deepest.size() > 1;
+  options.aboveRepeat = needsAbove(compiler.arena(), deepest, projection);
+  options.paths.push_back(std::move(deepest));
+}
+
+void compileRecords(Report& report, const Setting& records, XmlInputOptions& options) {
+  for (const Setting& setting : records.oneOrMany()) {
+    options.paths.push_back(compilePath(report, setting, false));
+    options.pathsText = concat({options.pathsText, options.pathsText.empty() ? "" : " or ", setting.text()});
+  }
+  if (options.paths.empty()) options.paths.push_back({"*"});
+}
+
+void compileNamespaces(Report& report, const Setting& namespaces, XmlInputOptions& options) {
+  if (!namespaces.value.isObject()) return;
+  for (const Setting& entry : namespaces.children()) {
+    if (!entry.key.empty() && !isXmlPrefix(entry.key))
+      report.error(entry, "bad_option", {"'", entry.key, "' cannot be a namespace prefix"});
+    if (!report.check(entry, "text|text[]")) continue;
+    for (const Setting& uri : entry.oneOrMany()) {
+      for (const XmlRenaming& earlier : options.renamings) {
+        if (earlier.uri == uri.text() && earlier.prefix != entry.key)
+          report.error(uri, "bad_option", {"this URI already has the prefix '", earlier.prefix, "'"});
+      }
+      options.renamings.push_back({entry.key, uri.text()});
+    }
+  }
+}
+
+std::unique_ptr<InputFormat> compileXmlInput(Compiler& compiler, const Setting& section,
+                                             const Projection& projection) {
+  auto input = std::make_unique<XmlInput>();
+  XmlInputOptions& options = input->options;
+  Report& report = compiler.report;
+  const Setting records = section["records"];
+  const Setting repeats = section["repeats"];
+  if (records.present() && repeats.present())
+    report.error(repeats, "bad_option", {"'repeats' takes the place of 'records'"},
+                 {"Give only one of them."});
+  const Setting& paths = repeats.present() ? repeats : records;
+  if (paths.present() && paths.oneOrMany().empty())
+    report.error(paths, "bad_option", {"this list has no path"});
+  if (repeats.present()) {
+    compileRepeats(compiler, repeats, projection, options);
+  } else {
+    compileRecords(report, records, options);
+  }
+  for (const Setting& name : section["lists"].oneOrMany()) {
+    if (name.value.isText() && !isXmlName(name.text())) {
+      report.error(name, "bad_option", {"'", name.text(), "' is not an element name"},
+                   {"Give the name alone, not a path: it counts wherever it stands."});
+    }
+    options.lists.add(compiler.arena(), name.text());
+  }
+  compileNamespaces(report, section["namespaces"], options);
+  return input;
+}
+
+constexpr OptionSpec kOptions[] = {
+    {"records", "text|text[]",
+     FW_DOC("The record elements, as a path from the root such as `/root/Order/Item`. `*` is any name, and a "
+            "list gives alternatives. The default is the root element.")},
+    {"repeats", "text|text[]",
+     FW_DOC("Instead of `records`: the paths of the elements that repeat. Fields are read from the root "
+            "element down, and the deepest of these that the steps read sets the records.")},
+    {"lists", "text|text[]", FW_DOC("Names of elements that are a list even where there is only one.")},
+    {"namespaces", "object",
+     FW_DOC(
+         "Prefixes with their URIs. Names in such a namespace take that prefix, or none for `\"\"`. A list "
+         "of URIs, or one that ends in `*`, covers versions.")},
+};
+
+}  // namespace
+
+const InputSpec kXmlInput{
+    "xml", kOptions, compileXmlInput,
+    FW_DOC("A well-formed XML document. A record's fields are its `@attributes`, its child elements by name "
+           "and its own `#text`; all values are text.")};
 
 }  // namespace fieldwright

@@ -1,0 +1,134 @@
+#include "formats/xml/ancestors.hpp"
+
+#include <algorithm>
+
+namespace fieldwright {
+namespace {
+
+bool fits(std::string_view step, std::string_view name) {
+  return sameBytes(step, name) || sameBytes(step, "*");
+}
+
+}  // namespace
+
+XmlAncestors::XmlAncestors(Context& context, const XmlInputOptions& options, const ParentNeeds& needs)
+    : context_(context),
+      options_(options),
+      needs_(needs),
+      scoped_(needs.any() || options.repeats),
+      levels_(1) {
+  for (const XmlPath& path : options.paths) levels_.front().paths.push_back(&path);
+}
+
+XmlAncestors::Match XmlAncestors::match(std::string_view name) const {
+  Match best = Match::None;
+  for (const XmlPath* path : innermost().paths) {
+    if (!fits((*path)[depth_], name)) continue;
+    if (path->size() == depth_ + 1) return Match::Record;
+    best = Match::Ancestor;
+  }
+  return best;
+}
+
+bool XmlAncestors::wants(std::string_view name) const {
+  const Level& level = innermost();
+  if (level.scope == nullptr) return false;
+  if (level.isField) return true;
+  for (const XmlPath* path : level.paths) {
+    for (const ParentNeeds::Need& need : needs_.needs) {
+      if (need.level + depth_ + 1 == path->size() && (need.whole || sameBytes(need.name, name))) return true;
+    }
+  }
+  return false;
+}
+
+void XmlAncestors::open(std::string_view name, const XmlStartTag& tag, XmlNamespaces& namespaces) {
+  const bool isField = !options_.repeats && wants(name);
+  if (depth_ + 1 == levels_.size()) levels_.emplace_back();
+  const Level& outer = levels_[depth_];
+  Level& level = levels_[depth_ + 1];
+  level.paths.clear();
+  for (const XmlPath* path : outer.paths) {
+    if (fits((*path)[depth_], name)) level.paths.push_back(path);
+  }
+  ++depth_;
+  level.name = name;
+  level.isField = isField;
+  level.hasChildElements = level.leadsToRecords = false;
+  level.text.clear();
+  level.runStart = 0;
+  if (!scoped_) return;
+
+  level.scope = std::make_shared<Scope>(outer.scope, context_.held);
+  level.wantsText = wants(kXmlTextField);
+  for (const XmlAttribute& attribute : tag.attributes) {
+    if (isXmlnsName(attribute.name)) continue;
+    const std::string_view field = namespaces.fieldOf(attribute.name, true);
+    if (options_.repeats || wants(field)) addField(field, Value::text(attribute.value));
+  }
+}
+
+void XmlAncestors::noteChild(std::string_view name, Match match) {
+  Level& level = levels_[depth_];
+  if (level.scope == nullptr) return;
+  level.hasChildElements = true;
+  endRun();
+  if (match == Match::None || level.leadsToRecords) return;
+  level.leadsToRecords = true;
+  if (options_.repeats) level.scope->add(context_, name, Value::null(), Scope::OnRepeat::Replace);
+}
+
+void XmlAncestors::addField(std::string_view name, const Value& value) {
+  const bool listed = options_.lists.find(name) != KeyIndex::kAbsent;
+  scope()->add(context_, name, value, Scope::OnRepeat::Gather, listed);
+  context_.restoreWork();
+}
+
+void XmlAncestors::addText(std::string_view text) {
+  std::string& own = levels_[depth_].text;
+  if (own.size() + text.size() > context_.limits.recordBytes)
+    failLimit(Limit::RecordBytes, context_.limits.recordBytes, "the text around the records", Reach::Run);
+  own.append(text);
+}
+
+/// A run of white space beside a child element is no part of the text.
+void XmlAncestors::endRun() {
+  Level& level = levels_[depth_];
+  if (isBlank(std::string_view(level.text).substr(level.runStart))) level.text.resize(level.runStart);
+  level.runStart = level.text.size();
+}
+
+void XmlAncestors::close() {
+  Level& level = levels_[depth_];
+  if (level.scope == nullptr) {
+    --depth_;
+    return;
+  }
+  if (options_.repeats && depth_ > 1 && !level.leadsToRecords && !warned_) {
+    warned_ = true;
+    context_.warnOnce(makeWarning(
+        "no_repeats",
+        {"a <", level.name, "> has no <", options_.paths.front()[depth_], ">, so it gave no record"},
+        {"To keep it, use 'records' on the outer element and an 'explode' step with 'keepEmpty'."}));
+  }
+  if (level.hasChildElements) endRun();
+  if (!level.text.empty()) addField(kXmlTextField, Value::text(level.text));
+  level.scope->close();
+  --depth_;
+  if (level.isField) addField(level.name, valueOf(level));
+  level.scope.reset();
+}
+
+/// A closed ancestor as a field of the one around it: what it held beside records.
+Value XmlAncestors::valueOf(const Level& level) {
+  if (level.hasChildElements) return level.scope->asObject();
+  const std::span<const Member> members = level.scope->asObject().members();
+  context_.scratch.clear();
+  appendXmlEscaped(level.text, XmlPlace::Text, context_.scratch);
+  const std::string_view inner = context_.arena.copy(context_.scratch.view());
+  return Value::element(
+      Kind::Text, context_.arena.make(XmlElement{members.data(), static_cast<std::uint32_t>(members.size()),
+                                                 level.text, inner}));
+}
+
+}  // namespace fieldwright

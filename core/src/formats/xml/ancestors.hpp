@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/xml/namespaces.hpp"
+#include "formats/xml/options.hpp"
+
+namespace fieldwright {
+
+/// The open elements that records may stand in, each with a scope of the fields that the mapping wants of it.
+class XmlAncestors {
+ public:
+  enum class Match : std::uint8_t { None, Ancestor, Record };
+
+  XmlAncestors(Context& context, const XmlInputOptions& options, const ParentNeeds& needs);
+
+  /// What a child of the innermost ancestor is to the record paths.
+  [[nodiscard]] Match match(std::string_view name) const;
+  /// Whether the innermost ancestor keeps a field of that name.
+  [[nodiscard]] bool wants(std::string_view name) const;
+  [[nodiscard]] bool wantsText() const { return depth_ > 0 && innermost().wantsText; }
+
+  void open(std::string_view name, const XmlStartTag& tag, XmlNamespaces& namespaces);
+  /// Tells of each child element, and whether it is or may hold a record.
+  void noteChild(std::string_view name, Match match);
+  void addField(std::string_view name, const Value& value);
+  void addText(std::string_view text);
+  void close();
+
+  [[nodiscard]] std::size_t depth() const { return depth_; }
+  /// Null if the mapping reads nothing around its records.
+  [[nodiscard]] const std::shared_ptr<Scope>& scope() const { return innermost().scope; }
+
+ private:
+  struct Level {
+    std::string name;
+    /// The record paths that fit so far.
+    std::vector<const XmlPath*> paths;
+    std::shared_ptr<Scope> scope;
+    /// The element around it wants it as a field, so all of it is kept.
+    bool isField = false;
+    bool wantsText = false;
+    bool hasChildElements = false;
+    bool leadsToRecords = false;
+    std::string text;
+    /// Where the text since the last child element starts.
+    std::size_t runStart = 0;
+  };
+  [[nodiscard]] const Level& innermost() const { return levels_[depth_]; }
+  [[nodiscard]] Value valueOf(const Level& level);
+  void endRun();
+
+  Context& context_;
+  const XmlInputOptions& options_;
+  const ParentNeeds& needs_;
+  const bool scoped_;
+  /// The first stands for the document; those past `depth_` are kept for their memory.
+  std::vector<Level> levels_;
+  std::size_t depth_ = 0;
+  bool warned_ = false;
+};
+
+}  // namespace fieldwright

@@ -1,0 +1,89 @@
+#include "formats/xml/capture.hpp"
+
+namespace fieldwright {
+namespace {
+
+/// Escaping an attribute again can make a tag this many times longer than it was written.
+constexpr std::uint64_t kMostGrowth = 6;
+
+}  // namespace
+
+void XmlCapture::begin(const Projection& projection) {
+  fragment_.markup.clear();
+  fragment_.elements.clear();
+  fragment_.attributeRenamings.clear();
+  open(&projection);
+}
+
+bool XmlCapture::advance() {
+  for (;;) {
+    switch (scanner_.next()) {
+      case XmlToken::StartTag:
+        startChild();
+        break;
+      case XmlToken::Content:
+        appendShort(fragment_.markup, scanner_.markup());
+        break;
+      case XmlToken::EndTag:
+        fragment_.elements[open_.back().element].innerEnd = fragment_.markup.size();
+        appendShort(fragment_.markup, scanner_.markup());
+        open_.pop_back();
+        if (open_.empty()) return true;
+        scanner_.reportContent(open_.back().wantsContent);
+        break;
+      default:
+        return false;
+    }
+  }
+}
+
+inline void XmlCapture::startChild() {
+  const Open& parent = open_.back();
+  XmlFragment::Element& element = fragment_.elements[parent.element];
+  element.hasChildElements = true;
+  namespaces_.enter();
+  const Projection* projection = nullptr;
+  if (parent.projection != nullptr) {
+    projection = parent.projection->find(namespaces_.elementField());
+    if (projection == nullptr) {
+      scanner_.skipElement();
+      return;
+    }
+  }
+  ++element.fields;
+  open(projection);
+}
+
+void XmlCapture::open(const Projection* projection) {
+  if (projection != nullptr &&
+      (projection->whole || projection->kept || projection->find(kXmlTextField) != nullptr))
+    projection = nullptr;
+  const XmlStartTag& tag = scanner_.tag();
+  appendShort(fragment_.markup, scanner_.markup());
+  if (fragment_.markup.size() > kMostGrowth * limits_.recordBytes + limits_.entityBytes)
+    scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes,
+                                "the element");
+
+  XmlFragment::Element& element = fragment_.elements.emplace_back();
+  element.innerStart = fragment_.markup.size();
+  element.nameSize = tag.name.size();
+  if (namespaces_.renames()) element.renaming = namespaces_.renamingOf(tag.name, false);
+  if (!tag.attributes.empty()) noteAttributes(element);
+
+  // Whether an element is nil depends on its having no text.
+  const bool wantsContent = projection == nullptr || projection->children.empty() || element.nil;
+  open_.push_back({projection, fragment_.elements.size() - 1, wantsContent});
+  scanner_.reportContent(wantsContent);
+}
+
+void XmlCapture::noteAttributes(XmlFragment::Element& element) {
+  for (const XmlAttribute& attribute : scanner_.tag().attributes) {
+    if (namespaces_.renames())
+      fragment_.attributeRenamings.push_back(namespaces_.renamingOf(attribute.name, true));
+    if (isXmlnsName(attribute.name)) continue;
+    ++element.fields;
+    element.nil |= namespaces_.isNil(attribute);
+  }
+}
+
+}  // namespace fieldwright

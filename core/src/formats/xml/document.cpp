@@ -1,0 +1,36 @@
+#include "formats/xml/document.hpp"
+
+#include <algorithm>
+
+#include "formats/xml/scanner.hpp"
+#include "formats/xml/tree.hpp"
+
+namespace fieldwright {
+
+XmlDocument::XmlDocument(std::string_view text, const Limits& limits) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  InputBuffer input;
+  copyBytes(input.reserve(text.size()), text.data(), text.size());
+  input.commit(text.size());
+  input.end();
+
+  XmlScanner scanner(input, limits);
+  scanner.reportContent(true);
+  for (XmlToken token = scanner.next(); token != XmlToken::End; token = scanner.next()) {
+    if (token == XmlToken::StartTag)
+      starts_.push_back({markup_.size(), input.positionOf(scanner.tagInInput())});
+    markup_.append(scanner.markup());
+  }
+  parseCheckedXml(tree_, markup_.data(), markup_.size(), XmlSpace::Drop);
+}
+
+Position XmlDocument::positionOf(pugi::xml_node element) const {
+  const std::ptrdiff_t nameOffset = element.offset_debug();
+  const auto after = std::partition_point(starts_.begin(), starts_.end(), [&](const Start& start) {
+    return static_cast<std::ptrdiff_t>(start.offset) < nameOffset;
+  });
+  return after == starts_.begin() ? Position() : after[-1].position;
+}
+
+}  // namespace fieldwright

@@ -1,0 +1,121 @@
+#include "formats/xml/namespaces.hpp"
+
+#include <algorithm>
+
+namespace fieldwright {
+namespace {
+
+/// Bindings are searched one by one, so their number is bounded.
+constexpr std::size_t kMostBindings = 512;
+
+bool covers(std::string_view pattern, std::string_view uri) {
+  return pattern.ends_with('*') ? uri.starts_with(pattern.substr(0, pattern.size() - 1)) : pattern == uri;
+}
+
+/// An exact URI goes before a pattern, and a longer pattern before a shorter one.
+const XmlRenaming* renamingFor(std::span<const XmlRenaming> renamings, std::string_view uri) {
+  const XmlRenaming* best = nullptr;
+  for (const XmlRenaming& renaming : renamings) {
+    if (renaming.uri == uri) return &renaming;
+    if (covers(renaming.uri, uri) && (best == nullptr || renaming.uri.size() > best->uri.size()))
+      best = &renaming;
+  }
+  return best;
+}
+
+}  // namespace
+
+void XmlNamespaces::dropEnded() {
+  while (count_ > 0 && bindings_[count_ - 1].depth >= scanner_.depth()) --count_;
+}
+
+void XmlNamespaces::bindDeclared() {
+  for (const XmlAttribute& attribute : scanner_.tag().attributes) {
+    if (!isXmlnsName(attribute.name)) continue;
+    if (count_ == kMostBindings) {
+      scanner_.faults().fail(scanner_.tagInInput(), {"more than 512 namespace declarations are in force"}, {},
+                             "unsupported");
+    }
+    if (count_ == bindings_.size()) bindings_.emplace_back();
+    Binding& binding = bindings_[count_++];
+    binding.prefix = attribute.name.substr(std::min(attribute.name.size(), sizeof "xmlns"));
+    binding.uri = attribute.value;
+    binding.renaming = attribute.value.empty() ? nullptr : renamingFor(renamings_, attribute.value);
+    binding.depth = scanner_.depth();
+    publish(binding);
+  }
+}
+
+void XmlNamespaces::publish() {
+  if (!overwritten_) return;
+  for (std::size_t index = 0; index < count_; ++index) publish(bindings_[index]);
+  overwritten_ = std::any_of(bindings_.data(), bindings_.data() + count_,
+                             [&](const Binding& binding) { return find(binding.prefix) != &binding; });
+}
+
+void XmlNamespaces::publish(const Binding& binding) {
+  publish(binding.prefix, binding.uri);
+  if (binding.renaming != nullptr) publish(binding.renaming->prefix, binding.uri);
+}
+
+void XmlNamespaces::publish(std::string_view prefix, std::string_view uri) {
+  if (prefix.empty() || uri.empty()) return;
+  auto& published = context_.inputNamespaces;
+  for (auto& [knownPrefix, knownUri] : published) {
+    if (!sameBytes(knownPrefix, prefix)) continue;
+    if (sameBytes(knownUri, uri)) return;
+    knownUri = uri;
+    overwritten_ = true;
+    return;
+  }
+  // Some writers make up a new prefix for every record, so the older half is forgotten now and then.
+  if (published.size() == 4 * kMostBindings) {
+    published.erase(published.begin(), published.begin() + 2 * kMostBindings);
+    overwritten_ = true;
+  }
+  published.emplace_back(prefix, uri);
+}
+
+const XmlNamespaces::Binding* XmlNamespaces::find(std::string_view prefix) const {
+  for (std::size_t index = count_; index-- > 0;) {
+    if (sameBytes(bindings_[index].prefix, prefix)) return &bindings_[index];
+  }
+  return nullptr;
+}
+
+const XmlRenaming* XmlNamespaces::renamingOf(std::string_view name, bool ofAttribute) const {
+  const std::string_view prefix = xmlPrefixOf(name);
+  // An attribute without a prefix is in no namespace.
+  const Binding* binding = ofAttribute && prefix.empty() ? nullptr : find(prefix);
+  if (binding == nullptr || binding->renaming == nullptr) return nullptr;
+  return sameBytes(binding->renaming->prefix, prefix) ? nullptr : binding->renaming;
+}
+
+std::string_view XmlNamespaces::fieldOf(std::string_view name, bool ofAttribute) {
+  const XmlRenaming* renaming = renamingOf(name, ofAttribute);
+  if (renaming == nullptr && !ofAttribute) return name;
+  spellField(name, ofAttribute, renaming, field_);
+  return field_.view();
+}
+
+void XmlNamespaces::spellField(std::string_view name, bool ofAttribute, const XmlRenaming* renaming,
+                               Buffer& out) {
+  out.clear();
+  if (ofAttribute) out.push('@');
+  if (renaming != nullptr) {
+    if (const std::size_t size = xmlPrefixOf(name).size(); size > 0) name.remove_prefix(size + 1);
+    out.append(renaming->prefix);
+    if (!renaming->prefix.empty()) out.push(':');
+  }
+  out.append(name);
+}
+
+bool XmlNamespaces::isNil(const XmlAttribute& attribute) const {
+  if (!attribute.name.ends_with(":nil") || (attribute.value != "true" && attribute.value != "1"))
+    return false;
+  const std::string_view prefix = xmlPrefixOf(attribute.name);
+  const Binding* binding = find(prefix);
+  return binding != nullptr ? binding->uri == "http://www.w3.org/2001/XMLSchema-instance" : prefix == "xsi";
+}
+
+}  // namespace fieldwright

@@ -1,0 +1,37 @@
+// The XML input section, compiled.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "formats/format.hpp"
+
+namespace fieldwright {
+
+/// Names in a namespace take this prefix, whichever the document gives them.
+struct XmlRenaming {
+  /// Empty for none.
+  std::string_view prefix;
+  /// A last `*` stands for anything.
+  std::string_view uri;
+};
+
+/// Element names from the root down; `*` is any.
+using XmlPath = std::vector<std::string_view>;
+
+struct XmlInputOptions {
+  /// The paths of the record elements; with `repeats`, the one path that sets the records.
+  std::vector<XmlPath> paths;
+  /// As the mapping spells them, for messages.
+  std::string pathsText;
+  bool repeats = false;
+  /// With `repeats`: what the steps read above the repeat, which is gathered as `$parent` would be.
+  ParentNeeds aboveRepeat;
+  KeyIndex lists;
+  std::vector<XmlRenaming> renamings;
+};
+
+std::unique_ptr<Reader> openXmlReader(const XmlInputOptions& options, const ReaderSetup& setup);
+
+}  // namespace fieldwright

@@ -1,0 +1,20 @@
+version: 1
+description: A camt.053 bank statement as CSV, with one row for each entry.
+input:
+  format: xml
+  # Any version of the schema, under any prefix.
+  namespaces: { "": "urn:iso:std:iso:20022:tech:xsd:camt.053.*" }
+  records: /Document/BkToCstmrStmt/Stmt/Ntry
+steps:
+  - let:
+      debit: CdtDbtInd == 'DBIT'
+      parties: NtryDtls[*].TxDtls[*].RltdPties
+  - select:
+      account: $parent.Acct.Id.IBAN
+      booked: BookgDt.Dt
+      reference: AcctSvcrRef
+      amount: fixed(if($debit, -number(Amt), number(Amt)), 2)
+      currency: Amt.@Ccy
+      counterparty: join(if($debit, $parties[*].Cdtr.Nm, $parties[*].Dbtr.Nm), '; ')
+      remittance: join(NtryDtls[*].TxDtls[*].RmtInf.Ustrd[*], ' / ')
+output: { format: csv }
