@@ -1,0 +1,64 @@
+// Lowers GeoEvent's Field Mapper, Field Calculator and Field Reducer, in the order that records meet them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "imports/geoevent/definitions.hpp"
+#include "imports/mapping_builder.hpp"
+#include "imports/rule_book.hpp"
+
+namespace fieldwright {
+
+class GeoProcessors {
+ public:
+  GeoProcessors(const ImportRequest& request, const XmlDocument& document, MappingBuilder& mapping);
+
+  /// `kind` is the middle part of a processor's URI.
+  static bool supports(std::string_view kind);
+  void lower(std::string_view kind, pugi::xml_node processor);
+
+  /// Writes the definitions that the steps use, or all of them.
+  void writeDefinitions(bool all);
+
+ private:
+  struct Property {
+    std::string_view name;
+    std::string_view text;
+    Place place;
+  };
+  using Entries = std::span<const std::string_view>;
+
+  [[nodiscard]] Property property(std::string_view name) const;
+  /// Reports a property that is empty or absent.
+  Property required(std::string_view name);
+  const GeoField* definitionFor(const Property& name, Entries entries);
+  std::string nativeName(const GeoField& definition);
+  /// Reports a mistake, or warns and gives null for what can never be evaluated. For an unknown field it
+  /// gives nothing, and warns that `consequence`.
+  std::optional<Sorted> translate(const Property& origin, std::string_view formula,
+                                  const GeoField* definition, std::string_view consequence);
+
+  void lowerMapper();
+  void lowerCalculator();
+  void lowerReducer();
+  void inferDefinition(std::string_view formula, std::string_view produced);
+
+  const ImportRequest& request_;
+  const XmlDocument& document_;
+  MappingBuilder& mapping_;
+  const std::vector<GeoField> definitions_;
+  /// The native definitions so far: each one's name and JSON.
+  std::vector<std::pair<std::string, std::string>> used_;
+  /// The definition of the records that reach the processor, if it is known.
+  std::optional<GeoField> current_;
+  /// No processor names `current_`: it only fitted a formula.
+  bool isGuess_ = false;
+  pugi::xml_node processor_;
+};
+
+}  // namespace fieldwright
