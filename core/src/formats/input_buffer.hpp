@@ -10,7 +10,7 @@
 namespace fieldwright {
 
 /// Where `text` ends if it begins at `start`.
-Position positionAfter(Position start, std::string_view text);
+Position positionAfter(Position start, std::string_view text, char before = 0);
 
 /// One document's text that has arrived and is not yet consumed: decoded to UTF-8 and without a byte-order
 /// mark, but not validated. Its bytes, consumed ones too, stay in place until the reader next asks for input.
@@ -33,7 +33,10 @@ class InputBuffer {
   void restart();
 
  private:
+  [[nodiscard]] char byteBefore(std::size_t offset) const;
+
   Buffer bytes_;
+  char lastDropped_ = 0;
   std::size_t consumed_ = 0;
   bool ended_ = false;
   Position start_{1, 1};

@@ -29,11 +29,13 @@ CsvHeader CsvHeader::fromRow(Arena& arena, std::string_view row, char delimiter,
   const std::span<Value> names(arena.allocate<Value>(count), count);
   std::size_t blanks = 0;
   std::size_t quotedBlank = 0;
+  bool spaced = true;
   CsvCells walk(row, delimiter);
   CsvCell cell;
   for (std::size_t column = 0; walk.next(cell); ++column) {
     const std::string_view name = cell.quoted ? cell.text(arena) : trimColumnName(cell.raw);
     names[column] = name.empty() ? Value() : classifiedText(name);
+    spaced = spaced && (column == 0 || cell.raw.starts_with(' '));
     blanks += name.empty() ? 1 : 0;
     if (name.empty() && cell.quoted) quotedBlank = column;
   }
@@ -41,6 +43,7 @@ CsvHeader CsvHeader::fromRow(Arena& arena, std::string_view row, char delimiter,
   if (blanks == 1 && names[quotedBlank].isMissing()) names[quotedBlank] = Value::plainText("");
 
   CsvHeader header;
+  header.spaced = spaced;
   header.setFields(arena, names, projection, position);
   auto* const unnamed = arena.allocate<std::uint32_t>(blanks);
   std::size_t size = 0;

@@ -32,6 +32,8 @@ class CsvHeader {
   std::size_t leastCells = 0;
   std::size_t mostCells = 0;
   std::size_t namedColumns = 0;
+  /// A space follows each delimiter, as in `a, b, c`.
+  bool spaced = false;
 
   /// The number, from 1, of the first column that has a value but no name; 0 if there is none.
   [[nodiscard]] std::size_t findUnnamedValue(std::span<const Value> cells) const;

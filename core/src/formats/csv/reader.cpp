@@ -1,6 +1,8 @@
 #include "formats/csv/reader.hpp"
 
+#include <algorithm>
 #include <string>
+#include <utility>
 
 #include "base/utf8.hpp"
 #include "formats/csv/dialect.hpp"
@@ -16,7 +18,11 @@ constexpr std::uint64_t kTitleReach = 20;
 class CsvReader final : public Reader {
  public:
   CsvReader(const CsvInputOptions& options, const ReaderSetup& setup)
-      : options_(options), context_(setup.context), input_(setup.input), projection_(setup.projection) {
+      : options_(options),
+        context_(setup.context),
+        input_(setup.input),
+        projection_(setup.projection),
+        pointer_(setup.pointer) {
     arena_.boundByRecordBytes(context_.limits.recordBytes);
     if (options.delimiter) setDelimiter(*options.delimiter);
   }
@@ -167,9 +173,20 @@ class CsvReader final : public Reader {
     if (split.strayQuote == nullptr && split.count >= header_.leastCells && split.count <= cells_.size() &&
         header_.findUnnamedValue(cells_.first(split.count)) == 0) {
       record.value = header_.record(context_.arena, cells_);
+      if (std::exchange(header_.spaced, false)) warnIfSpaced(cells_.first(split.count));
     } else {
       record.fault = describeFault(row.text, split);
     }
+  }
+
+  [[gnu::noinline]] void warnIfSpaced(std::span<const Value> cells) {
+    const auto spaced = [](const Value& cell) { return cell.asText().starts_with(' '); };
+    if (std::none_of(cells.begin() + 1, cells.end(), spaced)) return;
+    Diagnostic warning =
+        makeWarning("spaced_cells", {"a space follows each delimiter, and stays part of the cell's text"},
+                    {"Remove it with trim()."});
+    warning.pointer = pointer_;
+    context_.warnOnce(std::move(warning));
   }
 
   /// Under a header of one name, two rows running that split alike are a table, and that name its title.
@@ -226,6 +243,7 @@ class CsvReader final : public Reader {
   Context& context_;
   InputBuffer& input_;
   const Projection& projection_;
+  std::string_view pointer_;
 
   CsvRowScanner scanner_;
   Stage stage_ = Stage::Header;

@@ -1,0 +1,15 @@
+version: 1
+description: Orders turned inside out, as an ASTERIA Warp Mapper would. Repeats flatten them, and nest regroups them by product.
+input:
+  format: xml
+  repeats: [/root/Order, /root/Order/Item]
+steps:
+  - nest:
+      Products:
+        "Product[]":
+          "@Name": Order.Item.Name
+          "Sale[]":
+            "@Order": Order.No
+            "@Price": Order.Item.Price
+            "#key": $recordNo # Keeps two equal items of one order apart.
+output: { format: xml, indent: 2 }
