@@ -21,3 +21,6 @@ set_source_files_properties(native/support/files.cpp PROPERTIES
 add_test(NAME fieldwright_tests COMMAND fieldwright_tests)
 
 fieldwright_program(fieldwright_native tools/native.cpp)
+fieldwright_program(fieldwright_outcomes EXCLUDE_FROM_ALL tools/outcomes.cpp native/support/case.cpp
+                    native/support/files.cpp)
+fieldwright_program(fieldwright_describe EXCLUDE_FROM_ALL tools/describe.cpp)

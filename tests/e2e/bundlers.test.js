@@ -1,0 +1,104 @@
+// No bundler gets any setting that concerns Fieldwright.
+import { spawn } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify, stripVTControlCharacters } from "node:util";
+import { build as esbuild } from "esbuild";
+import { expect, inject, onTestFinished, test } from "vitest";
+import webpack from "webpack";
+import { serve, useBrowser } from "./support/browser.js";
+import { execute, newProject, root } from "./support/project.js";
+
+const project = inject("project");
+const hello = join(project, "tests/e2e/fixtures/hello.js");
+const vite = join(root, "node_modules/.bin/vite");
+const GREETING = '{"hello":"WORLD"}\n';
+const open = useBrowser();
+
+async function greetingIn(folder) {
+  writeFileSync(join(folder, "index.html"), '<!doctype html><script src="main.js"></script>');
+  return (await open(await serve(folder))).evaluate(() => globalThis.greeting);
+}
+
+async function expectPreviewToWork(url) {
+  const page = await open(url);
+  const shows = (selector, text) => page.locator(selector, { hasText: text }).textContent();
+  expect(await shows("#preview", "lamp")).toContain('{"name":"lamp","price":"19.99","cents":1999}');
+
+  await page.setInputFiles("#file", {
+    name: "a.ndjson",
+    mimeType: "text/plain",
+    buffer: Buffer.from('{"a":"<b>"}\n'),
+  });
+  await page.fill("#mapping", '{"steps":[{"select":{"b":"upper(a)"}}]}');
+  expect(await shows("#preview", '"b"')).toBe('{"b":"<B>"}');
+
+  await page.fill("#mapping", '{"steps":[{"select":{"b":"uper(a)"}}]}');
+  expect(await shows("#problems", "uper")).toContain("upper");
+}
+
+test("Vite's dev server runs examples/browser", async () => {
+  const env = { ...process.env, NODE_ENV: "development" };
+  const server = spawn(vite, ["examples/browser", "--host", "127.0.0.1"], {
+    cwd: project,
+    env,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  onTestFinished(() => server.kill());
+  const url = await new Promise((resolve, reject) => {
+    server.on("exit", () => reject(new Error("Vite stopped")));
+    server.stdout.on("data", (data) => {
+      const address = stripVTControlCharacters(String(data)).match(/http:\S+/);
+      if (address) resolve(address[0]);
+    });
+  });
+  await expectPreviewToWork(url);
+});
+
+test("Vite builds examples/browser, with the wasm as a file", async () => {
+  const site = join(project, "out", "vite");
+  await execute(vite, ["build", "examples/browser", "--outDir", site], project);
+  expect(readdirSync(join(site, "assets")).filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
+  await expectPreviewToWork(await serve(site));
+});
+
+test("webpack bundles it for the web, with the wasm as a file", async () => {
+  const path = join(project, "out", "webpack");
+  const stats = await promisify(webpack)({
+    mode: "production",
+    context: project,
+    entry: hello,
+    output: { path },
+  });
+  expect(stats.compilation.errors).toEqual([]);
+  expect(readdirSync(path).filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
+  expect(await greetingIn(path)).toBe(GREETING);
+});
+
+test("esbuild bundles it for the web, without the command or its dependencies", async () => {
+  const outfile = join(project, "out", "esbuild", "main.js");
+  const { metafile, warnings } = await esbuild({
+    entryPoints: [hello],
+    outfile,
+    bundle: true,
+    metafile: true,
+  });
+  expect(warnings).toEqual([]);
+  expect(
+    Object.keys(metafile.inputs).filter((path) => /node_modules\/(?!fieldwright\/)|\/cli\//.test(path)),
+  ).toEqual([]);
+  expect(readFileSync(outfile, "utf8")).not.toMatch(/\beval\(|new Function\(|["']node:/);
+  expect(await greetingIn(join(outfile, ".."))).toBe(GREETING);
+});
+
+test("esbuild bundles it for Node into one file that runs without node_modules", async () => {
+  const elsewhere = newProject();
+  onTestFinished(() => rmSync(elsewhere, { recursive: true }));
+  await esbuild({
+    entryPoints: [hello],
+    outfile: join(elsewhere, "main.cjs"),
+    bundle: true,
+    platform: "node",
+  });
+  expect(await execute(process.execPath, ["main.cjs"], elsewhere)).toBe(`${GREETING}\n`);
+});

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, inject, test } from "vitest";
+import { execute, root } from "./support/project.js";
+
+const installed = (path) => readFileSync(join(inject("project"), "node_modules/fieldwright", path));
+const tool = (name, ...args) => execute(join(root, "node_modules/.bin", name), args, inject("project"));
+
+test("publint finds nothing wrong", async () => {
+  expect(await tool("publint", "run", "--strict", inject("tarball"))).not.toMatch(/Errors|Warnings/);
+});
+
+test("the types resolve for Node and for bundlers", async () => {
+  // The wasm file is an asset, whose type is the bundler's business.
+  const options = ["--profile", "esm-only", "--exclude-entrypoints", "fieldwright.wasm"];
+  await expect(tool("attw", inject("tarball"), ...options)).resolves.toContain("fieldwright/inline");
+});
+
+test("the wasm and its loader take at most 350 KB gzipped", () => {
+  const [wasm, glue] = ["dist/fieldwright.wasm", "dist/glue.js"].map(
+    (path) => gzipSync(installed(path), { level: 9 }).length,
+  );
+  console.log(`gzipped: wasm ${wasm} bytes, loader ${glue} bytes`);
+  expect(wasm + glue).toBeLessThanOrEqual(350_000);
+});
+
+test("the package carries the licences of what is linked into it", () => {
+  expect(installed("LICENSE").toString()).toContain("MIT License");
+  expect(installed("THIRD_PARTY_NOTICES.md").toString()).toContain("PCRE2");
+});

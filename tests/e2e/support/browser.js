@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { findProgram } from "../../../wasm/toolchain/shell.js";
+
+const CONTENT_TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+
+/** Starts Chromium for this file's tests, and gives a function that opens a page. */
+export function useBrowser() {
+  let browser;
+  beforeAll(async () => {
+    const executablePath = process.env.CHROMIUM ?? findProgram("chromium");
+    if (!executablePath) throw new Error("Put chromium on PATH, or its path in CHROMIUM.");
+    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  });
+  afterAll(() => browser?.close());
+
+  return async (url) => {
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    page.setDefaultTimeout(120_000);
+    page.on("pageerror", (error) => console.error(error));
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** Serves a folder until the test ends, and gives its URL. */
+export async function serve(folder, headers = {}) {
+  const server = createServer(async (request, response) => {
+    const path = join(
+      folder,
+      new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html"),
+    );
+    const content = await readFile(path).catch(() => undefined);
+    response.writeHead(content ? 200 : 404, {
+      "content-type": CONTENT_TYPES[extname(path)] ?? "text/plain",
+      ...headers,
+    });
+    response.end(content);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return `http://127.0.0.1:${server.address().port}/`;
+}
