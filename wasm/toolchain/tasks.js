@@ -40,6 +40,19 @@ function test(args) {
   vitest("wasm", args);
 }
 
+/** @param {string[]} args */
+function soak(args) {
+  build();
+  process.env.FIELDWRIGHT_SOAK = "1";
+  vitest("wasm", ["soak", ...args]);
+}
+
+/** @param {string[]} args */
+function bench(args) {
+  build();
+  run(process.execPath, [join(root, "tests/bench/main.js"), ...args], { cwd: userFolder, stdio: "inherit" });
+}
+
 /** @param {string} project */
 const testPackage = (project) => (/** @type {string[]} */ args) => {
   build();
@@ -53,6 +66,8 @@ const tasks = {
   test,
   "test:e2e": testPackage("e2e"),
   "test:runtimes": testPackage("runtimes"),
+  "test:soak": soak,
+  bench,
   example: runExample,
   generate: (args) => generate({ check: args.includes("--check") }),
   packages: ensurePackages,

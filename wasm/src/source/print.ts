@@ -31,7 +31,7 @@ export function printYaml(json: string): string {
     Collection(_key, node) {
       const [start, end] = node.range ?? [0, 0];
       const isShort = end - start <= LONGEST_INLINE_LIST;
-      node.flow = isSeq(node) && isShort && !node.items.some(isCollection);
+      node.flow = node.items.length === 0 || (isSeq(node) && isShort && !node.items.some(isCollection));
     },
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false, blockQuote: false });

@@ -3,6 +3,8 @@ import { type Document, isAlias, isMap, isScalar, isSeq, type Node, type Scalar,
 
 /** Aliases of aliases can describe an exponential amount of JSON. */
 const MOST_ALIASED_TEXT = 16 * 1024 * 1024;
+/** So that merges of empty objects count too. */
+const MERGE_COST = 1024;
 const DEEPEST = 1100;
 
 export class YamlMistake extends Error {
@@ -41,6 +43,8 @@ function scalarJson(node: Scalar): string {
 class Converter {
   readonly #document: Document;
   readonly #aliased = new Map<Node, string>();
+  /** Finding an anchor walks the whole document. */
+  readonly #targets = new Map<Node, Node | undefined>();
   #aliasedText = 0;
 
   constructor(document: Document) {
@@ -85,7 +89,7 @@ class Converter {
         this.#spend(sources, name.length + json.length);
         if (!members.has(name)) members.set(name, json);
       }
-      this.#spend(sources, DEEPEST);
+      this.#spend(sources, MERGE_COST);
     }
   }
 
@@ -104,7 +108,8 @@ class Converter {
 
   #resolve(node: unknown): unknown {
     if (!isAlias(node)) return node;
-    const target = node.resolve(this.#document);
+    const target = this.#targets.get(node) ?? node.resolve(this.#document);
+    this.#targets.set(node, target);
     if (target) return target;
     throw new YamlMistake(node, `there is no anchor '${node.source}'`, "Put the text in quotes.");
   }

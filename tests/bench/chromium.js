@@ -1,0 +1,60 @@
+// Runs jobs in a page of headless Chromium.
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { chromium } from "playwright-core";
+import { findProgram } from "../../wasm/toolchain/shell.js";
+import { NODE_ONLY } from "./peers.js";
+
+async function bundlePage() {
+  const contents = `import { compile } from "../../dist/browser.js";
+    import { JOBS, race } from "./race.js";
+    Object.assign(globalThis, { compile, JOBS, race });`;
+  const stdin = { contents, resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
+  const { outputFiles } = await build({
+    stdin,
+    bundle: true,
+    format: "esm",
+    write: false,
+    external: NODE_ONLY,
+  });
+  return outputFiles[0].contents;
+}
+
+async function raceInPage({ name, ...settings }) {
+  const { compile, JOBS, race } = globalThis;
+  const bytes = new Uint8Array(await (await fetch("/input")).arrayBuffer());
+  const job = JOBS.find((each) => each.name === name);
+  return (await race(job, { ...settings, compile, bytes })).times;
+}
+
+export async function openChromium() {
+  const executablePath = findProgram("chromium");
+  if (!executablePath) throw new Error("chromium is not on PATH");
+  const files = {
+    "/": ["text/html", '<!doctype html><script type="module" src="/page.js"></script>'],
+    "/page.js": ["text/javascript", await bundlePage()],
+    "/fieldwright.wasm": [
+      "application/wasm",
+      readFileSync(new URL("../../dist/fieldwright.wasm", import.meta.url)),
+    ],
+  };
+  const server = createServer(({ url }, response) => {
+    const [type = "text/plain", body] = files[url] ?? [];
+    response.writeHead(body ? 200 : 404, { "content-type": type, "cache-control": "no-store" }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const browser = await chromium.launch({ executablePath });
+  const page = await browser.newPage();
+  return {
+    version: browser.version(),
+    async race({ name }, { bytes, tables, rounds }) {
+      files["/input"] = ["application/octet-stream", bytes];
+      await page.goto(`http://127.0.0.1:${server.address().port}/`);
+      return page.evaluate(raceInPage, { name, tables, rounds, skip: NODE_ONLY });
+    },
+    close: () => browser.close(),
+  };
+}

@@ -1,0 +1,61 @@
+// The benchmark's inputs, made from real data sets and repeated to a size.
+import { readFileSync } from "node:fs";
+import { XMLBuilder } from "fast-xml-parser";
+import Papa from "papaparse";
+
+const read = (path) => readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), "utf8");
+const vega = (name) => read(`vega-datasets/data/${name}`);
+
+const earthquakes = () => JSON.parse(vega("earthquakes.json")).features;
+const flights = () => JSON.parse(vega("flights-20k.json"));
+const webhooks = () =>
+  JSON.parse(read("@octokit/webhooks-examples/api.github.com/index.json")).flatMap(
+    ({ examples }) => examples,
+  );
+
+const ndjson = (records) => ({ rows: records.map((record) => `${JSON.stringify(record)}\n`) });
+
+function csv(text) {
+  const [head, ...rows] = text
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((row) => `${row}\n`);
+  return { head, rows };
+}
+
+function earthquakesAsXml() {
+  const builder = new XMLBuilder({ ignoreAttributes: false, attributeNamePrefix: "@" });
+  const rows = earthquakes().map(({ id, properties, geometry }) => {
+    const [longitude, latitude, depth] = geometry.coordinates;
+    return `${builder.build({ feature: { "@id": id, properties, geometry: { longitude, latitude, depth } } })}\n`;
+  });
+  return { head: '<?xml version="1.0" encoding="UTF-8"?>\n<features>\n', rows, tail: "</features>\n" };
+}
+
+/** Each gives a document as its `head`, `rows` that may repeat, and `tail`. */
+export const DATA = {
+  webhooks: () => ndjson(webhooks()),
+  earthquakes: () => ndjson(earthquakes()),
+  earthquakesJson: () => ({
+    head: "[",
+    rows: earthquakes().map((feature) => `${JSON.stringify(feature)},\n`),
+    tail: "{}]",
+  }),
+  earthquakesXml: earthquakesAsXml,
+  flights: () => ndjson(flights()),
+  flightsCsv: () => csv(Papa.unparse(flights())),
+  zipcodes: () => csv(vega("zipcodes.csv")),
+};
+
+export function documentOf(name, bytes) {
+  const { head = "", rows, tail = "" } = DATA[name]();
+  const body = [];
+  for (let size = 0; size < bytes; size += body.at(-1).length) body.push(rows[body.length % rows.length]);
+  return new TextEncoder().encode(head + body.join("") + tail);
+}
+
+/** The lookup tables that the jobs use. */
+export function tables() {
+  const { data } = Papa.parse(vega("airports.csv"), { header: true, skipEmptyLines: true });
+  return { airports: Object.fromEntries(data.map(({ iata, name }) => [iata, name])) };
+}

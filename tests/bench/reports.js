@@ -1,0 +1,120 @@
+// The figures beside the jobs. Each report gives a table as rows, the first being its header.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { compile, init } from "fieldwright";
+import { wasmBytes } from "../js/support/memory.js";
+import { repeat, source } from "../js/support/streams.js";
+import { DATA } from "./data.js";
+import { GROWTH } from "./growth.js";
+import { SMALL_PICK } from "./json-jobs.js";
+import { encode } from "./peers.js";
+import { checkEqual, JOBS, median, OURS, timed } from "./race.js";
+
+const built = (name) => new URL(`../../dist/${name}`, import.meta.url);
+const inMegabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
+const mappingOf = (name) => JOBS.find((job) => job.name === name).mapping;
+
+/** Wasm memory never shrinks, so each measure of it needs an instance of its own. */
+const useFreshInstance = () => init(built("fieldwright.wasm"));
+
+function coldStart({ rounds }) {
+  const script = fileURLToPath(new URL("first-record.js", import.meta.url));
+  const [record] = DATA.earthquakes().rows;
+  const expected = encode(JSON.stringify(SMALL_PICK.js(JSON.parse(record))));
+  const tools = [
+    [OURS, JSON.stringify(mappingOf("pick-small")), []],
+    ["jq-wasm", SMALL_PICK.jq, []],
+    ["JSONata", SMALL_PICK.jsonata, []],
+  ];
+  for (let round = 0; round < rounds; round++) {
+    for (const [tool, mapping, samples] of tools) {
+      const { ms, output } = JSON.parse(execFileSync(process.execPath, [script, tool, mapping, record]));
+      checkEqual(`cold start: ${tool}`, encode(output), expected);
+      samples.push(ms);
+    }
+  }
+  const rows = tools.map(([tool, , samples]) => [tool, `${median(samples).toFixed(1)} ms`]);
+  return [["Cold start", "Import, compile and first record"], ...rows];
+}
+
+function size() {
+  const sizes = ["fieldwright.wasm", "glue.js"].map((name) => {
+    const bytes = readFileSync(built(name));
+    return [name, bytes.length, gzipSync(bytes, { level: 9 }).length];
+  });
+  const total = ["Both", sizes[0][1] + sizes[1][1], sizes[0][2] + sizes[1][2]];
+  const rows = [...sizes, total].map(([name, ...both]) => [
+    name,
+    ...both.map((n) => `${Math.round(n / 1000)} KB`),
+  ]);
+  return [["File", "Size", "Gzipped"], ...rows];
+}
+
+async function peakWhileStreaming(mapping, data, bytes) {
+  useFreshInstance();
+  const { head = "", rows, tail = "" } = DATA[data]();
+  const body = encode(rows.join(""));
+  const times = Math.ceil(bytes / body.length);
+  const stream = (await compile(mapping)).stream();
+  const chunks = [encode(head), ...repeat(body, times), encode(tail)];
+  await source(chunks).pipeThrough(stream).pipeTo(new WritableStream());
+  const { written } = (await stream.done).counts;
+  if (written < times * rows.length) throw new Error(`only ${written} records of ${data} came through`);
+  return inMegabytes(wasmBytes());
+}
+
+async function memory({ bytes }) {
+  const sizes = [5 * bytes, 50 * bytes];
+  const formats = [
+    ["NDJSON", mappingOf("pick-small"), "earthquakes"],
+    ["JSON", mappingOf("one-call"), "earthquakesJson"],
+    ["XML", mappingOf("xml"), "earthquakesXml"],
+    ["CSV", mappingOf("csv"), "zipcodes"],
+  ];
+  const table = [["Peak wasm memory", ...sizes.map((each) => `Streaming ${inMegabytes(each)}`)]];
+  for (const [format, mapping, data] of formats) {
+    const peaks = [];
+    for (const each of sizes) peaks.push(await peakWhileStreaming(mapping, data, each));
+    table.push([format, ...peaks]);
+  }
+  return table;
+}
+
+/** Compiling is timed too, as tables and steps cost their time there. */
+async function costOf({ mapping, input, written }, rounds) {
+  useFreshInstance();
+  const [text, bytes] = [JSON.stringify(mapping), encode(input)];
+  const once = async () => {
+    const mapper = await compile(text);
+    const { counts } = mapper.run(bytes);
+    mapper.dispose();
+    if (counts.written !== written) throw new Error(`${counts.written} records were written, not ${written}`);
+  };
+  await once();
+  const samples = [];
+  for (let round = 0; round < rounds; round++) samples.push((await timed(once)).ms);
+  return { ms: median(samples), bytes: wasmBytes() };
+}
+
+async function growth({ bytes, rounds }) {
+  const table = [["Ten times the", "From", "Time", "Ratio", "Wasm memory", "Ratio"]];
+  for (const { name, count, make } of GROWTH) {
+    const base = Math.ceil((count * bytes) / 20e6);
+    const small = await costOf(make(base), rounds);
+    const large = await costOf(make(10 * base), rounds);
+    table.push([
+      name,
+      String(base),
+      `${small.ms.toFixed(1)} to ${large.ms.toFixed(1)} ms`,
+      `${(large.ms / small.ms).toFixed(1)}×`,
+      `${inMegabytes(small.bytes)} to ${inMegabytes(large.bytes)}`,
+      `${(large.bytes / small.bytes).toFixed(1)}×`,
+    ]);
+  }
+  return table;
+}
+
+export const REPORTS = { "cold-start": coldStart, size, memory, growth };
