@@ -1,22 +1,66 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/*.cpp)
 if(EMSCRIPTEN)
-  list(FILTER sources EXCLUDE REGEX "/core/src/host/")
+  list(FILTER sources EXCLUDE REGEX "^src/host/")
 endif()
 
-add_library(fieldwright_core STATIC ${sources})
-add_library(fieldwright::core ALIAS fieldwright_core)
-target_include_directories(fieldwright_core PUBLIC include PRIVATE src)
-target_compile_features(fieldwright_core PUBLIC cxx_std_20)
-# A fused multiply-add would make doubles differ between platforms.
-target_compile_options(fieldwright_core PRIVATE -ffp-contract=off)
-target_link_libraries(fieldwright_core PRIVATE fieldwright_simdjson fieldwright_pugixml fieldwright_pcre2 fieldwright_math)
-fieldwright_warnings(fieldwright_core)
+# The shipped wasm is optimised for speed where every record passes, and for size elsewhere.
+set(hot_files
+    "base/(arena|buffer|key_index|utf8)"
+    "engine/(engine|pipeline)"
+    "expression/(call_node|node|operator_nodes|path_node|value_nodes)"
+    "formats/(csv/(cell_writer|reader|rows)|json/(extent|line_reader)|input_buffer)"
+    "formats/xml/(characters|scanner|start_tag|values)"
+    "json/(parser|structural_index|tokens|writer)"
+    "number/(arithmetic|parse)"
+    "steps/(record_editor|targets)"
+    "value/(projection|value)")
+set(cold_files "imports/.*" "mapping/.*" "expression/(lexer|parser|printer|precedence|.*compile.*)"
+               "engine/(api|diagnostics|tracer)" "formats/.*/input" "formats/xml/dtd" "json/fault"
+               "regex/translate" "time/pattern" "base/(spelling|limits|failure)" "functions/(function|signature)")
+list(JOIN hot_files "|" hot_pattern)
+list(JOIN cold_files "|" cold_pattern)
 
+add_library(fieldwright_core STATIC)
+add_library(fieldwright::core ALIAS fieldwright_core)
+target_include_directories(fieldwright_core PUBLIC include)
+target_compile_features(fieldwright_core PUBLIC cxx_std_20)
+set(libraries fieldwright_simdjson fieldwright_pugixml fieldwright_pcre2 fieldwright_math)
+target_link_libraries(fieldwright_core PRIVATE ${libraries})
 if(EMSCRIPTEN)
   target_compile_definitions(fieldwright_core PUBLIC FIELDWRIGHT_NO_DOCS)
   target_link_options(fieldwright_core PUBLIC -fwasm-exceptions)
 endif()
 
-set(cold ${sources})
-list(FILTER cold INCLUDE REGEX "/core/src/(imports/|mapping/|expression/(lexer|parser|compile))")
-fieldwright_optimize(-Oz ${cold})
+function(fieldwright_core_part name level)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE include src)
+  # A fused multiply-add would make doubles differ between platforms.
+  target_compile_options(${name} PRIVATE -ffp-contract=off)
+  target_link_libraries(${name} PRIVATE ${libraries})
+  fieldwright_warnings(${name})
+  if(EMSCRIPTEN)
+    target_compile_definitions(${name} PRIVATE FIELDWRIGHT_NO_DOCS)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endif()
+  # Each folder compiles as one unit, in a fraction of the time. So private names must be unique in it.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" folder)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+  endforeach()
+  target_sources(fieldwright_core PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+if(EMSCRIPTEN)
+  set(hot ${sources})
+  set(cold ${sources})
+  list(FILTER hot INCLUDE REGEX "^src/(${hot_pattern})\\.cpp")
+  list(FILTER cold INCLUDE REGEX "^src/(${cold_pattern})\\.cpp")
+  list(REMOVE_ITEM sources ${hot} ${cold})
+  fieldwright_core_part(fieldwright_hot -O2 ${hot})
+  fieldwright_core_part(fieldwright_warm -Os ${sources})
+  fieldwright_core_part(fieldwright_cold -Oz ${cold})
+else()
+  fieldwright_core_part(fieldwright_objects "" ${sources})
+endif()

@@ -18,6 +18,8 @@ target_link_libraries(fieldwright_tests PRIVATE Threads::Threads)
 # A definition for this one file keeps the others cacheable across checkouts.
 set_source_files_properties(native/support/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS FIELDWRIGHT_ROOT="${PROJECT_SOURCE_DIR}")
+set_target_properties(fieldwright_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(native/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME fieldwright_tests COMMAND fieldwright_tests)
 
 fieldwright_program(fieldwright_native tools/native.cpp)

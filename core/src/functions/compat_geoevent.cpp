@@ -32,7 +32,7 @@ Value positionOf(const Call& call, std::size_t offset) {
   return javaInteger(call.context, offset == kNotFound ? -1 : unitsIn(call, call.text(0).substr(0, offset)));
 }
 
-Value indexOf(const Call& call) {
+Value javaIndexOf(const Call& call) {
   return positionOf(call,
                     findText(call.context, call.text(0), call.text(1), call.has(2) ? offsetAt(call, 2) : 0));
 }
@@ -156,10 +156,10 @@ Value math(const Call& call) {
   return Value::integer(toInteger(result).value_or(x < 0 ? INT64_MIN : INT64_MAX));
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kGeoeventSpecs[] = {
     {"compatLength(s: text)", [](const Call& call) { return positionOf(call, call.text(0).size()); },
      FW_DOC("Java's `length`, in UTF-16 units.", Example{"compatLength('a😀')", "3"})},
-    {"compatIndexOf(s: text, part: text, from?: integer)", indexOf,
+    {"compatIndexOf(s: text, part: text, from?: integer)", javaIndexOf,
      FW_DOC("Java's `indexOf`: a position in UTF-16 units, or -1.",
             Example{"compatIndexOf('😀a', 'a')", "2"})},
     {"compatLastIndexOf(s: text, part: text, from?: integer)", lastIndexOf,
@@ -195,7 +195,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> compatGeoEventFunctions() {
-  return kFunctions;
+  return kGeoeventSpecs;
 }
 
 }  // namespace fieldwright

@@ -36,7 +36,7 @@ Value numberAt(const Call& call, std::size_t index, bool wantsDouble = false) {
   return number;
 }
 
-Value doubleAt(const Call& call, std::size_t index) {
+Value coercedDouble(const Call& call, std::size_t index) {
   return finiteDouble(toDouble(numberAt(call, index, true)));
 }
 
@@ -79,7 +79,7 @@ int order(const Call& call, bool isEquality) {
   const Value& a = call[0];
   const Value& b = call[2];
   if (a.isNumber() || b.isNumber()) {
-    const auto read = isDouble(a) || isDouble(b) ? doubleAt : longAt;
+    const auto read = isDouble(a) || isDouble(b) ? coercedDouble : longAt;
     const Value left = read(call, 0);
     return compareNumbers(left, read(call, 2));
   }
@@ -140,7 +140,7 @@ Value slice(const Call& call) {
   return Value::text(text.substr(start, std::max(start, utf16Offset(text, to)) - start));
 }
 
-Value capture(const Call& call) {
+Value captureGroup(const Call& call) {
   const auto& regex = call.prepared<Regex>(1);
   Matcher matcher(call.context, regex, call.text(0));
   if (!matcher.next()) return Value::null();
@@ -150,14 +150,14 @@ Value capture(const Call& call) {
   return group ? Value::text(*group) : Value::null();
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kStreamsetsSpecs[] = {
     {"compatToBoolean(x: any|absent)", [](const Call& call) { return Value::boolean(booleanAt(call, 0)); },
      FW_DOC("StreamSets' boolean for a value: null is false, and of all texts only `true` is true.",
             Example{"compatToBoolean('yes')", "false"})},
     {"compatToLong(x: any|absent)", [](const Call& call) { return longAt(call, 0); },
      FW_DOC("StreamSets' whole number for a value: null and empty text are 0.",
             Example{"compatToLong('')", "0"})},
-    {"compatToDouble(x: any|absent)", [](const Call& call) { return doubleAt(call, 0); },
+    {"compatToDouble(x: any|absent)", [](const Call& call) { return coercedDouble(call, 0); },
      FW_DOC("StreamSets' double for a value: null and empty text are 0.",
             Example{"compatToDouble('2.5')", "2.5"})},
     {"compatToNumber(x: any)", [](const Call& call) { return numberAt(call, 0); },
@@ -182,7 +182,7 @@ constexpr FunctionSpec kFunctions[] = {
     {"compatSlice(s: text, from: integer, to: integer)", slice,
      FW_DOC("StreamSets' `str:substring`: it counts UTF-16 units, and fails for a negative position.",
             Example{"compatSlice('abc', 1, 9)", R"("bc")"})},
-    {"compatCapture(s: text, regex: text, group: integer)", capture,
+    {"compatCapture(s: text, regex: text, group: integer)", captureGroup,
      FW_DOC("A numbered group of the first match, or null.",
             Example{"compatCapture('a7', '[a-z]([0-9])', 1)", R"("7")"}),
      prepareRegex},
@@ -220,7 +220,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> compatStreamSetsFunctions() {
-  return kFunctions;
+  return kStreamsetsSpecs;
 }
 
 }  // namespace fieldwright

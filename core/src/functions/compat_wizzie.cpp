@@ -103,7 +103,7 @@ Value writeTime(const Call& call) {
   return call.prepared<TimePattern>(1).format(call.context, call.integer(0), *zone);
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kWizzieSpecs[] = {
     {"compatText(x: any)", asJavaText,
      FW_DOC("As `text`, but a number with a point or an exponent is written as Java writes a double.",
             Example{"compatText(float(3))", R"("3.0")"}, Example{"compatText(0.00025)", R"("2.5E-4")"},
@@ -157,7 +157,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> compatWizzieFunctions() {
-  return kFunctions;
+  return kWizzieSpecs;
 }
 
 }  // namespace fieldwright

@@ -99,7 +99,7 @@ void checkDecimalMark(const Call& call) {
   decimalMarkOf(call, 1);
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kConvertSpecs[] = {
     {"text(x: any)", convertToText,
      FW_DOC(
          "The value as text. A number keeps every digit, an XML element gives its content in document order, "
@@ -149,7 +149,7 @@ Value booleanOf(Workspace& workspace, const Value& value) {
 }
 
 std::span<const FunctionSpec> convertFunctions() {
-  return kFunctions;
+  return kConvertSpecs;
 }
 
 }  // namespace fieldwright

@@ -238,7 +238,7 @@ Value rangeOf(const Call& call) {
   return Value::list(items, static_cast<std::size_t>(count));
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kListSpecs[] = {
     {"count(list: list, test?: lambda)", countItems,
      FW_DOC("The number of items, nulls included; or of those that pass the test.",
             Example{"count([4, 5, 6])", "3"}, Example{"count([4, 5, 6], x => x > 4)", "2"})},
@@ -307,7 +307,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> listFunctions() {
-  return kFunctions;
+  return kListSpecs;
 }
 
 }  // namespace fieldwright

@@ -154,7 +154,7 @@ Value classify(const Call& call) {
   return position < labels.size() ? labels[position] : Value();
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kNumberSpecs[] = {
     {"round(x: number, places?: integer, mode?: text)", roundNumber,
      FW_DOC(
          "Rounds to `places` after the point (0 by default; negative for tens and hundreds). The modes are "
@@ -232,7 +232,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> numberFunctions() {
-  return kFunctions;
+  return kNumberSpecs;
 }
 
 }  // namespace fieldwright

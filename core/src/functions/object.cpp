@@ -76,7 +76,7 @@ Value mergeObjects(const Call& call) {
   return merged.finish();
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kObjectSpecs[] = {
     {"keys(object: object)", keysOf,
      FW_DOC("The field names, in order.", Example{"keys({ b: 1, a: 2 })", R"(["b","a"])"})},
     {"values(object: object)", valuesOf,
@@ -101,7 +101,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> objectFunctions() {
-  return kFunctions;
+  return kObjectSpecs;
 }
 
 }  // namespace fieldwright

@@ -147,7 +147,7 @@ Value hashText(const Call& call) {
   return Value::plainText(between(text, to));
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kOtherSpecs[] = {
     {"uuid()", makeUuid,
      FW_DOC("A new random (version 4) UUID. The run option `seed` makes it repeatable.",
             Example{"length(uuid())", "36"}),
@@ -176,7 +176,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> otherFunctions() {
-  return kFunctions;
+  return kOtherSpecs;
 }
 
 }  // namespace fieldwright

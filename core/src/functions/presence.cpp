@@ -94,7 +94,7 @@ Value type(const Call& call) {
 }
 
 // Those without a `call` are compiled to the nodes above.
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kPresenceSpecs[] = {
     {"exists(x: any|absent)", exists,
      FW_DOC("True unless `x` is missing. Null exists.", Example{"exists(a)", "true", R"({"a":null})"},
             Example{"exists(b)", "false"})},
@@ -140,7 +140,7 @@ NodePointer makeLookup(const Table& table, const Node* key) {
 }
 
 std::span<const FunctionSpec> presenceFunctions() {
-  return kFunctions;
+  return kPresenceSpecs;
 }
 
 }  // namespace fieldwright

@@ -58,7 +58,7 @@ std::unique_ptr<Prepared> prepareCapture(Context& context, std::size_t index, co
   return prepared;
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kRegexSpecs[] = {
     {"matches(s: text, re: text)", matches,
      FW_DOC("Whether the regex matches anywhere in the text. Use `^` and `$` to match all of it.",
             Example{R"(matches('order 66', '\d+'))", "true"},
@@ -92,7 +92,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> regexFunctions() {
-  return kFunctions;
+  return kRegexSpecs;
 }
 
 }  // namespace fieldwright

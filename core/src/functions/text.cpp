@@ -146,7 +146,7 @@ Value padEnd(const Call& call) {
   return pad(call, false);
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kTextSpecs[] = {
     {"length(s: text)", length,
      FW_DOC("The number of code points in the text. For a list, use `count`.",
             Example{"length('né😀')", "3"})},
@@ -222,7 +222,7 @@ void checkPartLimit(const Call& call) {
 }
 
 std::span<const FunctionSpec> textFunctions() {
-  return kFunctions;
+  return kTextSpecs;
 }
 
 }  // namespace fieldwright

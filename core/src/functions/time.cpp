@@ -182,7 +182,7 @@ Value diffTime(const Call& call) {
   return Value::integer(call.prepared<TimeUnit>(2).difference(a, timeAt(call, 1)));
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kTimeSpecs[] = {
     {"now()", now,
      FW_DOC("The time of the run, in epoch milliseconds. It is the same for every record.",
             Example{"now() == now()", "true"}),
@@ -222,7 +222,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> timeFunctions() {
-  return kFunctions;
+  return kTimeSpecs;
 }
 
 }  // namespace fieldwright

@@ -39,7 +39,7 @@ Value element(const Call& call) {
   return elements.finish();
 }
 
-constexpr FunctionSpec kFunctions[] = {
+constexpr FunctionSpec kXmlSpecs[] = {
     {"innerXml(element: text|object)", innerXml,
      FW_DOC("The markup between an XML element's tags, as the input has it, with the document's own entities "
             "expanded. Other text is escaped.",
@@ -54,7 +54,7 @@ constexpr FunctionSpec kFunctions[] = {
 }  // namespace
 
 std::span<const FunctionSpec> xmlFunctions() {
-  return kFunctions;
+  return kXmlSpecs;
 }
 
 }  // namespace fieldwright

@@ -200,7 +200,11 @@ Projection* Compiler::project(PathView path) {
   Projection* node = &plan.projection;
   for (const Value& step : path.first(std::min<std::size_t>(path.size(), limits().depth + 1))) {
     node->entered = true;
-    if (step.isText()) node = &node->enter(step.asText());
+    if (step.isText()) {
+      node = &node->enter(step.asText());
+    } else if (!step.isNumber() || step.coefficient() != 0) {
+      node->indexed = true;
+    }
   }
   return node;
 }

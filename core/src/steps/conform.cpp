@@ -256,7 +256,7 @@ std::unique_ptr<Step> compileConform(Compiler& compiler, const Setting& setting)
   return ConformCompiler(compiler, setting).compile();
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kConformOptions[] = {
     {"to!", "text", FW_DOC("The definition that the new record has.")},
     {"fields", "targets",
      FW_DOC("Expressions for fields of `to`; the others come from the field of the same name.")},
@@ -273,7 +273,7 @@ constexpr OptionSpec kOptions[] = {
 const StepSpec kConformStep{
     .verb = "conform",
     .type = "options",
-    .options = kOptions,
+    .options = kConformOptions,
     .compile = compileConform,
     .doc = FW_DOC("Makes a record of exactly one of the mapping's `definitions`, in its order, with each "
                   "value converted to its field's type. A field with no value is null.",

@@ -121,7 +121,7 @@ std::unique_ptr<Step> compileEach(Compiler& compiler, const Setting& setting) {
   return step;
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kEachOptions[] = {
     {"on!", "'values'|'names'|'paths'",
      FW_DOC("`values` replaces each leaf, `names` renames each object key, and `paths` moves each leaf.")},
     {"where", "expression", FW_DOC("Picks the fields; without it, all are picked.")},
@@ -146,7 +146,7 @@ constexpr OptionSpec kOptions[] = {
 const StepSpec kEachStep{
     .verb = "each",
     .type = "options",
-    .options = kOptions,
+    .options = kEachOptions,
     .compile = compileEach,
     .doc = FW_DOC(
         "Walks every field at any depth. `where` and `to` see its `$name` (for a list's item, that of the "

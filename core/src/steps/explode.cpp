@@ -64,7 +64,7 @@ std::unique_ptr<Step> compileExplode(Compiler& compiler, const Setting& setting)
   return std::make_unique<ExplodeStep>(std::move(list), std::move(index), keepEmpty);
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kExplodeOptions[] = {
     {"path!", "path", FW_DOC("The list. A lone value is a list of one.")},
     {"keepEmpty", "boolean",
      FW_DOC("Keep a record that has no items, without the field; otherwise it counts as filtered.")},
@@ -76,7 +76,7 @@ constexpr OptionSpec kOptions[] = {
 const StepSpec kExplodeStep{
     .verb = "explode",
     .type = "path|options",
-    .options = kOptions,
+    .options = kExplodeOptions,
     .compile = compileExplode,
     .doc = FW_DOC(
         "Makes one record per item, with the item in the list's place. If one of them is rejected, so is the "

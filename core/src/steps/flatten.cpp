@@ -88,7 +88,7 @@ std::unique_ptr<Step> compileFlatten(Compiler& compiler, const Setting& setting)
   return std::make_unique<FlattenStep>(separator);
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kFlattenOptions[] = {
     {"separator", "text", FW_DOC("What joins the parts of a name; `.` by default.")},
 };
 
@@ -97,7 +97,7 @@ constexpr OptionSpec kOptions[] = {
 const StepSpec kFlattenStep{
     .verb = "flatten",
     .type = "options",
-    .options = kOptions,
+    .options = kFlattenOptions,
     .compile = compileFlatten,
     .doc = FW_DOC("Makes top-level fields of nested objects and lists. Empty ones stay. Names that collide "
                   "reject the record.",

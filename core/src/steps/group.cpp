@@ -180,7 +180,7 @@ std::unique_ptr<Step> compileGroup(Compiler& compiler, const Setting& setting) {
   return std::make_unique<GroupStep>(std::move(by), std::move(into), setting["sorted"].flag());
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kGroupOptions[] = {
     {"by!", "targets", FW_DOC("The key's fields. Keys are the same if `==` says so.")},
     {"into!", "path", FW_DOC("The field for the list of the group's records.")},
     {"sorted", "boolean",
@@ -192,7 +192,7 @@ constexpr OptionSpec kOptions[] = {
 const StepSpec kGroupStep{
     .verb = "group",
     .type = "options",
-    .options = kOptions,
+    .options = kGroupOptions,
     .compile = compileGroup,
     .doc =
         FW_DOC("Makes one record per distinct key, in first-seen order: the key's fields, then the group's "

@@ -79,7 +79,7 @@ std::unique_ptr<Step> compileLookup(Compiler& compiler, const Setting& setting) 
   return step;
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kLookupOptions[] = {
     {"from!", "path", FW_DOC("The field that holds the key. If it is missing, nothing is written.")},
     {"table!", "text", FW_DOC("A table of the mapping or its options.")},
     {"to", "path", FW_DOC("Where the value goes; `from` by default.")},
@@ -96,7 +96,7 @@ constexpr OptionSpec kOptions[] = {
 const StepSpec kLookupStep{
     .verb = "lookup",
     .type = "options|options[]",
-    .options = kOptions,
+    .options = kLookupOptions,
     .compile = compileLookup,
     .doc = FW_DOC(
         "Maps text through a table. A key that is neither text nor null rejects the record. "

@@ -18,6 +18,8 @@ struct Projection {
   /// The value is used as it stands, so all of it must be there, though it need not be decoded. A reader may
   /// leave out a field that has no node only if nothing above it is `kept` or `whole`.
   bool kept = false;
+  /// An item past its first is read, so it is not complete until no more can come.
+  bool indexed = false;
 
   /// Bit `size % 64` is set for each child's name, which rules out most other names at once.
   std::uint64_t nameSizes = 0;

@@ -29,7 +29,7 @@ std::unique_ptr<InputFormat> compileCsvInput(Compiler& compiler, const Setting& 
   });
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kInputOptions[] = {
     {"delimiter", "text",
      FW_DOC("One ASCII character. By default the comma, semicolon, tab or `|` that the header uses.")},
     {"columns", "text[]",
@@ -41,7 +41,7 @@ constexpr OptionSpec kOptions[] = {
 
 const InputSpec kCsvInput{
     .name = "csv",
-    .options = kOptions,
+    .options = kInputOptions,
     .compile = compileCsvInput,
     .doc =
         FW_DOC("RFC 4180, with a header row. Every cell is text. Blank rows are skipped, and a row with the "

@@ -182,7 +182,7 @@ std::unique_ptr<OutputFormat> compileCsvOutput(Compiler& compiler, const Setting
   return format;
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kOutputOptions[] = {
     {"columns", "text[]",
      FW_DOC(
          "The columns, in order. By default the fields that the steps are known to write, or else those of "
@@ -199,7 +199,7 @@ constexpr OptionSpec kOptions[] = {
 
 const OutputSpec kCsvOutput{
     .name = "csv",
-    .options = kOptions,
+    .options = kOutputOptions,
     .compile = compileCsvOutput,
     .doc = FW_DOC("A row per record. Null is an empty cell, and a list or object is written as JSON."),
 };

@@ -47,7 +47,7 @@ class JsonInput final : public InputFormat {
   JsonRecordsPath path_;
 };
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kInputOptions[] = {
     {"records", "text",
      FW_DOC("The list, or lone value, that holds the records, such as `/data/items`. Lists on the way are "
             "walked, "
@@ -56,12 +56,12 @@ constexpr OptionSpec kOptions[] = {
 
 }  // namespace
 
-const InputSpec kJsonInput{"json", kOptions, JsonInput<JsonDocumentReader>::compile,
+const InputSpec kJsonInput{"json", kInputOptions, JsonInput<JsonDocumentReader>::compile,
                            FW_DOC("One JSON value, or several in a row. A top-level list gives its items as "
                                   "records. Invalid JSON ends the run.")};
 
 const InputSpec kNdjsonInput{
-    "ndjson", kOptions, JsonInput<JsonLineReader>::compile,
+    "ndjson", kInputOptions, JsonInput<JsonLineReader>::compile,
     FW_DOC("One record per line. Blank lines are skipped, and a broken line is one reject.")};
 
 const InputFormat& recordLinesInput() {

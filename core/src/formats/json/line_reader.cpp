@@ -8,7 +8,7 @@ namespace fieldwright {
 
 namespace {
 
-constexpr std::size_t kBatchBytes = 64 * kKiB;
+constexpr std::size_t kLineBatchBytes = 64 * kKiB;
 constexpr std::size_t kOversizedLineShown = kKiB;
 
 std::string_view withoutReturn(std::string_view line) {
@@ -71,7 +71,7 @@ ReadResult JsonLineReader::nextLine(InputRecord& record) {
 bool JsonLineReader::readFromBatch(std::string_view rest, InputRecord& record) {
   if (parser_.atEnd()) {
     if (batchEnd_ != nullptr && rest.data() < batchEnd_) return false;
-    std::string_view batch = rest.substr(0, kBatchBytes);
+    std::string_view batch = rest.substr(0, kLineBatchBytes);
     if (batch.size() < rest.size() || !setup_.input.ended()) {
       if (searched_ >= batch.size()) return false;
       const std::size_t lastBreak = batch.substr(searched_).rfind('\n');

@@ -42,7 +42,7 @@ std::unique_ptr<OutputFormat> compileTextOutput(Compiler& compiler, const Settin
   return std::make_unique<TextOutput>(*line.node, separator);
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kTextOutputOptions[] = {
     {"line!", "expression", FW_DOC("The text for one record; a missing or null result is empty.")},
     {"separator", "text", FW_DOC("What follows each record's text; a line feed by default.")},
 };
@@ -51,7 +51,7 @@ constexpr OptionSpec kOptions[] = {
 
 const OutputSpec kTextOutput{
     .name = "text",
-    .options = kOptions,
+    .options = kTextOutputOptions,
     .compile = compileTextOutput,
     .doc = FW_DOC("Plain text: the result of `line` for each record."),
 };

@@ -143,7 +143,7 @@ std::unique_ptr<InputFormat> compileXmlInput(Compiler& compiler, const Setting& 
   return input;
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kInputOptions[] = {
     {"records", "text|text[]",
      FW_DOC("The record elements, as a path from the root such as `/root/Order/Item`. `*` is any name, and a "
             "list gives alternatives. The default is the root element.")},
@@ -160,7 +160,7 @@ constexpr OptionSpec kOptions[] = {
 }  // namespace
 
 const InputSpec kXmlInput{
-    "xml", kOptions, compileXmlInput,
+    "xml", kInputOptions, compileXmlInput,
     FW_DOC("A well-formed XML document. A record's fields are its `@attributes`, its child elements by name "
            "and its own `#text`; all values are text.")};
 

@@ -182,7 +182,7 @@ std::unique_ptr<OutputFormat> compileXmlOutput(Compiler& compiler, const Setting
   return output;
 }
 
-constexpr OptionSpec kOptions[] = {
+constexpr OptionSpec kOutputOptions[] = {
     {"root", "text",
      FW_DOC("The document element's name; `records` by default. With `single`, it goes around the record's "
             "fields.")},
@@ -201,7 +201,7 @@ constexpr OptionSpec kOptions[] = {
 }  // namespace
 
 const OutputSpec kXmlOutput{
-    "xml", kOptions, compileXmlOutput,
+    "xml", kOutputOptions, compileXmlOutput,
     FW_DOC(
         "Well-formed XML in UTF-8. `@name` is an attribute, `#text` is text, a list repeats its element, and "
         "null is left out.")};

@@ -14,7 +14,7 @@
 namespace fieldwright {
 namespace {
 
-constexpr std::string_view kPrefix = "fieldMapperConfig.";
+constexpr std::string_view kSettingPrefix = "fieldMapperConfig.";
 
 struct StageOption {
   std::string_view name;
@@ -80,7 +80,7 @@ class FieldMapperStage {
 
  private:
   [[nodiscard]] Setting option(std::string_view name) const {
-    Setting setting = configured(stage_, name.starts_with("stage") ? name : concat({kPrefix, name}));
+    Setting setting = configured(stage_, name.starts_with("stage") ? name : concat({kSettingPrefix, name}));
     setting.key = name;
     return setting;
   }

@@ -234,7 +234,7 @@ void lowerMapFlatten(WizzieLowering& out, const Properties& properties) {
   out.remove(source);
 }
 
-constexpr WizzieClass kClasses[] = {
+constexpr WizzieClass kFieldMapperClasses[] = {
     {"FieldMapper", lowerField},
     {"SimpleMapper", lowerSimple},
     {"RenameMapper", lowerRename},
@@ -247,7 +247,7 @@ constexpr WizzieClass kClasses[] = {
 }  // namespace
 
 std::span<const WizzieClass> wizzieFieldClasses() {
-  return kClasses;
+  return kFieldMapperClasses;
 }
 
 }  // namespace fieldwright

@@ -87,7 +87,7 @@ Syntax orFilter(WizzieLowering& out, const Properties& properties) {
   return combinedMembers(out, properties, "or");
 }
 
-constexpr WizzieClass kClasses[] = {
+constexpr WizzieClass kFilterClasses[] = {
     {"FieldFilter", nullptr, fieldFilter},
     {"MultiValueFieldFilter", nullptr, multiValueFilter},
     {"ContainsDimensionFilter", nullptr, containsFilter},
@@ -102,7 +102,7 @@ constexpr WizzieClass kClasses[] = {
 }  // namespace
 
 std::span<const WizzieClass> wizzieFilterClasses() {
-  return kClasses;
+  return kFilterClasses;
 }
 
 Syntax wizzieCondition(WizzieLowering& out, const Setting& function) {

@@ -107,7 +107,7 @@ void lowerDecimalPrecision(WizzieLowering& out, const Properties& properties) {
   }
 }
 
-constexpr WizzieClass kClasses[] = {
+constexpr WizzieClass kNumberMapperClasses[] = {
     {"MaxValueMapper", lowerMax},
     {"MinValueMapper", lowerMin},
     {"ClassificationMapper", lowerClassification},
@@ -119,7 +119,7 @@ constexpr WizzieClass kClasses[] = {
 }  // namespace
 
 std::span<const WizzieClass> wizzieNumberClasses() {
-  return kClasses;
+  return kNumberMapperClasses;
 }
 
 }  // namespace fieldwright

@@ -145,7 +145,7 @@ void lowerMeanRate(WizzieLowering& out, const Properties& properties) {
                   {"The run's counts say how many records it read."});
 }
 
-constexpr WizzieClass kClasses[] = {
+constexpr WizzieClass kStreamMapperClasses[] = {
     {"ArrayFlattenMapper", lowerArrayFlatten},
     {"FormatterFlatMapper", lowerFormatter},
     {"SplitterFlatMapper", lowerMinuteSplitter},
@@ -157,7 +157,7 @@ constexpr WizzieClass kClasses[] = {
 }  // namespace
 
 std::span<const WizzieClass> wizzieStreamClasses() {
-  return kClasses;
+  return kStreamMapperClasses;
 }
 
 }  // namespace fieldwright

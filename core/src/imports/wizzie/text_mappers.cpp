@@ -217,7 +217,7 @@ void lowerTime(WizzieLowering& out, const Properties& properties) {
   out.set(name, time);
 }
 
-constexpr WizzieClass kClasses[] = {
+constexpr WizzieClass kTextMapperClasses[] = {
     {"JoinMapper", lowerJoin},
     {"StringSplitterMapper", lowerSplitter},
     {"StringReplaceMapper", lowerStringReplace},
@@ -230,7 +230,7 @@ constexpr WizzieClass kClasses[] = {
 }  // namespace
 
 std::span<const WizzieClass> wizzieTextClasses() {
-  return kClasses;
+  return kTextMapperClasses;
 }
 
 }  // namespace fieldwright
