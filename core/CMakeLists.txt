@@ -17,8 +17,6 @@ set(hot_files
 set(cold_files "imports/.*" "mapping/.*" "expression/(lexer|parser|printer|precedence|.*compile.*)"
                "engine/(api|diagnostics|tracer)" "formats/.*/input" "formats/xml/dtd" "json/fault"
                "regex/translate" "time/pattern" "base/(spelling|limits|failure)" "functions/(function|signature)")
-list(JOIN hot_files "|" hot_pattern)
-list(JOIN cold_files "|" cold_pattern)
 
 add_library(fieldwright_core STATIC)
 add_library(fieldwright::core ALIAS fieldwright_core)
@@ -53,10 +51,13 @@ function(fieldwright_core_part name level)
 endfunction()
 
 if(EMSCRIPTEN)
-  set(hot ${sources})
-  set(cold ${sources})
-  list(FILTER hot INCLUDE REGEX "^src/(${hot_pattern})\\.cpp")
-  list(FILTER cold INCLUDE REGEX "^src/(${cold_pattern})\\.cpp")
+  foreach(part hot cold)
+    foreach(pattern IN LISTS ${part}_files)
+      set(matching ${sources})
+      list(FILTER matching INCLUDE REGEX "^src/${pattern}\\.cpp")
+      list(APPEND ${part} ${matching})
+    endforeach()
+  endforeach()
   list(REMOVE_ITEM sources ${hot} ${cold})
   fieldwright_core_part(fieldwright_hot -O2 ${hot})
   fieldwright_core_part(fieldwright_warm -Os ${sources})

@@ -150,11 +150,11 @@ Json describeCatalog() {
                  {"compat", describeFunctions(true)},
                  {"inputs", describeFormats(inputSpecs())},
                  {"outputs", describeFormats(outputSpecs())},
-                 {"sections", object({{"mapping", describeOptions(mappingKeys())},
-                                      {"step", describeOptions(stepKeys())},
-                                      {"input", describeOptions(inputKeys())},
-                                      {"output", describeOptions(outputKeys())},
-                                      {"limits", describeOptions(limitKeys())}})}});
+                 {"sections", object({{"mapping", describeOptions(mappingOptions())},
+                                      {"step", describeOptions(stepOptions())},
+                                      {"input", describeOptions(inputOptions())},
+                                      {"output", describeOptions(outputOptions())},
+                                      {"limits", describeOptions(limitOptions())}})}});
 }
 
 }  // namespace
