@@ -47,10 +47,24 @@ function soak(args) {
   vitest("wasm", ["soak", ...args]);
 }
 
+/**
+ * @param {string} script
+ * @param {string[]} args
+ */
+function runScript(script, args) {
+  run(process.execPath, [join(root, script), ...args], { cwd: userFolder, stdio: "inherit" });
+}
+
 /** @param {string[]} args */
 function bench(args) {
   build();
-  run(process.execPath, [join(root, "tests/bench/main.js"), ...args], { cwd: userFolder, stdio: "inherit" });
+  runScript("tests/bench/main.js", args);
+}
+
+/** @param {string[]} args */
+function web(args) {
+  build();
+  runPackage("vite", ["web", ...args], { stdio: "inherit" });
 }
 
 /** @param {string} project */
@@ -68,6 +82,8 @@ const tasks = {
   "test:runtimes": testPackage("runtimes"),
   "test:soak": soak,
   bench,
+  fuzz: (args) => runScript("tests/fuzz/run.js", args),
+  web,
   example: runExample,
   generate: (args) => generate({ check: args.includes("--check") }),
   packages: ensurePackages,
