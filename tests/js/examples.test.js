@@ -1,27 +1,28 @@
-// Each folder of examples/ that holds a mapping, an input and an expected output is run through the command.
+// Each job of examples/ is run through the command: its mapping.*, input.* and table.NAME.* give expected.*.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const node = (...args) => execFileSync(process.execPath, args, { cwd: root, encoding: "utf8" });
 
-const jobs = readdirSync(join(root, "examples"), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .map(({ name }) => {
-    const folder = join(root, "examples", name);
-    const [mapping, input, expected] = ["mapping.", "input.", "expected."].map((start) => {
-      const file = readdirSync(folder).find((candidate) => candidate.startsWith(start));
-      return file && join(folder, file);
-    });
-    return { name, mapping, input, expected };
-  })
-  .filter(({ mapping, input, expected }) => mapping && input && expected);
+/** The folders that hold a program. tests/e2e runs those on the packed package. */
+const PROGRAMS = ["browser", "cpp", "node", "worker"];
+const jobs = readdirSync(join(root, "examples")).filter((name) => !PROGRAMS.includes(name));
 
-test.each(jobs)("examples/$name gives its expected output", ({ mapping, input, expected }) => {
-  expect(node("dist/cli/main.js", "run", mapping, input)).toBe(readFileSync(expected, "utf8"));
+test.each(jobs)("examples/%s gives its expected output", (name) => {
+  const folder = join(root, "examples", name);
+  const files = (kind) =>
+    readdirSync(folder)
+      .filter((file) => file.startsWith(`${kind}.`))
+      .map((file) => join(folder, file));
+  const tables = files("table").flatMap((path) => ["--table", `${basename(path).split(".")[1]}=${path}`]);
+
+  const output = node("dist/cli/main.js", "run", ...files("mapping"), ...files("input"), ...tables);
+
+  expect(output).toBe(readFileSync(files("expected")[0], "utf8"));
 });
 
 test("npm start maps the real USGS feed", () => {
