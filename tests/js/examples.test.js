@@ -1,9 +1,10 @@
-// Each job of examples/ is run through the command: its mapping.*, input.* and table.NAME.* give expected.*.
+// Each job of examples/ is run through the command: its mapping.*, input.* and tables.json give expected.*.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { folderWith } from "./support/command.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const node = (...args) => execFileSync(process.execPath, args, { cwd: root, encoding: "utf8" });
@@ -18,9 +19,12 @@ test.each(jobs)("examples/%s gives its expected output", (name) => {
     readdirSync(folder)
       .filter((file) => file.startsWith(`${kind}.`))
       .map((file) => join(folder, file));
-  const tables = files("table").flatMap((path) => ["--table", `${basename(path).split(".")[1]}=${path}`]);
+  // The command takes each table from a file of its own.
+  const tables = Object.assign({}, ...files("tables").map((path) => JSON.parse(readFileSync(path, "utf8"))));
+  const { path } = folderWith(tables);
+  const options = Object.keys(tables).flatMap((table) => ["--table", `${table}=${path(table)}`]);
 
-  const output = node("dist/cli/main.js", "run", ...files("mapping"), ...files("input"), ...tables);
+  const output = node("dist/cli/main.js", "run", ...files("mapping"), ...files("input"), ...options);
 
   expect(output).toBe(readFileSync(files("expected")[0], "utf8"));
 });
