@@ -1,43 +1,45 @@
-// Shows the first records of a chosen file, mapped again on every keystroke.
+// Shows the start of a chosen file's output, mapped again on every keystroke.
 import { compile } from "fieldwright";
 
-const SHOWN = 20;
+const SHOWN_CHARACTERS = 4000;
 const FORMATS = { json: "json", ndjson: "ndjson", jsonl: "ndjson", xml: "xml", csv: "csv" };
+const SAMPLE = new File(["name,price\nlamp,19.99\ndesk,120\n"], "sample.csv");
 
-const [file, mapping, problems, preview] = ["file", "mapping", "problems", "preview"].map((id) =>
+const [chooser, mapping, problems, preview] = ["file", "mapping", "problems", "preview"].map((id) =>
   document.getElementById(id),
 );
-let input = { format: "csv", content: "name,price\nlamp,19.99\ndesk,120\n" };
 mapping.value = `{\n  "steps": [\n    { "set": { "cents": "number(price) * 100" } }\n  ]\n}`;
 
-const withBigints = (_key, value) => (typeof value === "bigint" ? String(value) : value);
-
-async function update() {
-  const lines = [];
-  let mapper;
+/** Streams the file and stops early, so a file of any size takes the same time. */
+async function startOfOutput(file) {
+  let text = "";
   try {
-    mapper = await compile(mapping.value, { input: { format: input.format } });
-    // `records` is lazy, so only the start of a large file is mapped.
-    for (const record of mapper.records(input.content)) {
-      if (lines.push(JSON.stringify(record, withBigints)) === SHOWN) break;
+    const format = FORMATS[file.name.split(".").pop().toLowerCase()];
+    const mapper = await compile(mapping.value, { input: { format } });
+    const reader = file.stream().pipeThrough(mapper.stream()).getReader();
+    const decoder = new TextDecoder();
+    while (text.length <= SHOWN_CHARACTERS) {
+      const { done, value } = await reader.read();
+      if (done) return { text };
+      text += decoder.decode(value, { stream: true });
     }
-    problems.textContent = "";
+    reader.cancel().catch(() => {});
+    return { text: `${text.slice(0, SHOWN_CHARACTERS)}…` };
   } catch (error) {
-    problems.textContent = error.message;
-  } finally {
-    mapper?.dispose();
+    return { text, problem: error.message };
   }
-  preview.textContent = lines.join("\n");
 }
 
-file.addEventListener("change", async () => {
-  const [chosen] = file.files;
-  if (!chosen) return;
-  input = {
-    format: FORMATS[chosen.name.split(".").pop().toLowerCase()],
-    content: await chosen.arrayBuffer(),
-  };
-  update();
-});
+let newest;
+async function update() {
+  const attempt = startOfOutput(chooser.files[0] ?? SAMPLE);
+  newest = attempt;
+  const { text, problem = "" } = await attempt;
+  if (attempt !== newest) return;
+  preview.textContent = text;
+  problems.textContent = problem;
+}
+
+chooser.addEventListener("change", update);
 mapping.addEventListener("input", update);
 update();

@@ -28,10 +28,10 @@ async function expectPreviewToWork(url) {
   await page.setInputFiles("#file", {
     name: "a.ndjson",
     mimeType: "text/plain",
-    buffer: Buffer.from('{"a":"<b>"}\n'),
+    buffer: Buffer.from('{"a":"<b>","n":1.10}\n'.repeat(100_000)),
   });
-  await page.fill("#mapping", '{"steps":[{"select":{"b":"upper(a)"}}]}');
-  expect(await shows("#preview", '"b"')).toBe('{"b":"<B>"}');
+  await page.fill("#mapping", '{"steps":[{"select":{"b":"upper(a)","n":"n"}}]}');
+  expect(await shows("#preview", '"b"')).toMatch(/^(\{"b":"<B>","n":1.10\}\n){100,200}.*…$/);
 
   await page.fill("#mapping", '{"steps":[{"select":{"b":"uper(a)"}}]}');
   expect(await shows("#problems", "uper")).toContain("upper");
