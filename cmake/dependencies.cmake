@@ -45,7 +45,7 @@ target_include_directories(fieldwright_pcre2 SYSTEM PUBLIC "${pcre2_generated}"
 target_compile_definitions(fieldwright_pcre2 PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC
                            PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_PCRE2_8 SUPPORT_UNICODE)
 fieldwright_optimize(-Oz ${pcre2_cold})
-fieldwright_optimize(-Os ${pcre2_hot})
+fieldwright_optimize(-Oz ${pcre2_hot})
 
 # musl's transcendental functions, so that every target computes the same bits.
 

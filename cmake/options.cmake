@@ -7,7 +7,9 @@ endif()
 
 if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -msimd128 -Wno-version-check $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>
-                      $<$<CONFIG:Release>:-flto>)
+                      -fvisibility=hidden $<$<CONFIG:Release>:-flto>)
+  # Drops virtual functions that nothing calls, such as simdjson's second stage and its tables.
+  add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-fwhole-program-vtables;-fvirtual-function-elimination>")
 endif()
 
 function(fieldwright_warnings target)

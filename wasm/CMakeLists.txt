@@ -17,7 +17,7 @@ target_link_options(fieldwright_wasm PRIVATE
   -Wno-version-check -msimd128 --no-entry
   # This picks the build of Embind that, like the bindings, names types without RTTI.
   -fno-rtti
-  $<$<CONFIG:Release>:-flto>
+  "$<$<CONFIG:Release>:-flto;-Oz>"
   $<$<BOOL:${FIELDWRIGHT_FUNCTION_NAMES}>:--profiling-funcs>
   # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0

@@ -48,7 +48,6 @@ export function buildWasm() {
   const { emcmake, env } = ensureEmscripten();
   const dev = process.env.FIELDWRIGHT_DEV === "1";
   const names = dev || process.env.FIELDWRIGHT_PROFILE === "1";
-  const ccache = findProgram("ccache");
   const flavour = dev
     ? ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O1", "-DCMAKE_C_FLAGS_DEBUG=-O1"]
     : ["-DCMAKE_BUILD_TYPE=Release"];
@@ -57,7 +56,7 @@ export function buildWasm() {
     options: [...flavour, `-DFIELDWRIGHT_FUNCTION_NAMES=${names ? "ON" : "OFF"}`],
     targets: ["fieldwright_wasm"],
     launcher: emcmake,
-    env: ccache ? { EM_COMPILER_WRAPPER: ccache, ...env } : env,
+    env,
   });
 }
 
