@@ -1,4 +1,4 @@
-// Builds dist/: the wasm, its loader and the compiled TypeScript.
+// Builds dist/: the wasm, its loader, the compiled TypeScript and the playground.
 import {
   chmodSync,
   existsSync,
@@ -39,18 +39,44 @@ function writeCatalog() {
   writeIfChanged(join(dist, "catalog-json.js"), `export default ${JSON.stringify(json)};\n`);
 }
 
+/**
+ * Whether a product was made after the last change to its sources.
+ * @param {string} product
+ * @param {string} stamp
+ * @param {string[]} sources Files and folders, relative to the root.
+ */
+function isCurrent(product, stamp, sources) {
+  if (!existsSync(product) || !existsSync(stamp)) return false;
+  const made = statSync(stamp).mtimeMs;
+  /** @type {(path: string) => boolean} */
+  const isOlder = (path) => {
+    const stats = statSync(path);
+    if (stats.mtimeMs >= made) return false;
+    const names = stats.isDirectory() ? readdirSync(path) : [];
+    return names.every((name) => /^(\.|node_modules$)/.test(name) || isOlder(join(path, name)));
+  };
+  return sources.every((source) => isOlder(join(root, source)));
+}
+
 function compileTypeScript() {
-  const sources = join(root, "wasm", "src");
-  const inputs = readdirSync(sources, { recursive: true, encoding: "utf8" }).map((name) =>
-    join(sources, name),
-  );
-  const newest = Math.max(...[...inputs, join(root, "tsconfig.json")].map((path) => statSync(path).mtimeMs));
   const command = join(dist, "cli", "main.js");
   const stamp = join(root, "build", "typescript-compiled");
-  if (existsSync(command) && existsSync(stamp) && statSync(stamp).mtimeMs > newest) return;
+  if (isCurrent(command, stamp, ["wasm/src", "tsconfig.json"])) return;
   announce("Compiling TypeScript");
   runPackage("tsc", []);
   chmodSync(command, 0o755);
+  writeFileSync(stamp, "");
+}
+
+function buildPlayground() {
+  const stamp = join(root, "build", "playground-built");
+  const sources = ["web", "examples", "wasm/src", "dist/fieldwright.wasm", "dist/glue.js", "package.json"];
+  if (isCurrent(join(dist, "playground", "index.html"), stamp, sources)) return;
+  announce("Building the playground");
+  // Under any other NODE_ENV the package's exports give the entry with the wasm inlined.
+  runPackage("vite", ["build", "web", "--logLevel", "warn"], {
+    env: { ...process.env, NODE_ENV: "production" },
+  });
   writeFileSync(stamp, "");
 }
 
@@ -61,4 +87,5 @@ export function build() {
   copyWasm(folder);
   writeCatalog();
   compileTypeScript();
+  buildPlayground();
 }

@@ -1,6 +1,7 @@
 // A mapping as a person wrote it: JSON, YAML or an XML export. For the command and the playground.
 import { type Document, parseDocument, type YAMLError } from "yaml";
 import { type Diagnostic, MappingError } from "../errors.ts";
+import { parseValue } from "../values/parse.ts";
 import { locatePointer, offsetAt, positionAt, type Range } from "./locate.ts";
 import { YamlMistake, yamlToJson } from "./yaml-to-json.ts";
 
@@ -60,6 +61,13 @@ export class MappingSource {
       if (!(mistake instanceof YamlMistake)) throw mistake;
       throw this.#yamlError(mistake.offset, mistake.message, mistake.hint);
     }
+  }
+
+  /** As JavaScript values; undefined for XML, and for YAML that holds only comments. */
+  toValue(): unknown {
+    if (this.syntax === "xml") return undefined;
+    const isBlank = this.syntax === "yaml" && !this.#document.contents && this.#document.errors.length === 0;
+    return isBlank ? undefined : parseValue(this.toMapping());
   }
 
   /** Where a diagnostic of `toMapping` or `compile` points; not for a run's, whose line is in the input. */

@@ -1,5 +1,6 @@
 // A mapping's JSON text laid out for people, with its digits and key order kept.
 import { isCollection, isSeq, parseDocument, type ScalarTag, visit } from "yaml";
+import { stringifyValue } from "../values/stringify.ts";
 
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*\]|\{\s*\}|[[\]{},:]|[^\s[\]{},:]+/g;
 const LONGEST_INLINE_LIST = 60;
@@ -19,6 +20,11 @@ const digitsTag: ScalarTag = {
   resolve: (text) => new Digits(text),
   stringify: ({ value }) => (value as Digits).text,
 };
+
+/** For a value that may hold a bigint, such as `mapper.mapping`. */
+export function toJson(value: unknown): string {
+  return stringifyValue(value, "the value");
+}
 
 export function printYaml(json: string): string {
   const document = parseDocument(json, { uniqueKeys: false, customTags: [digitsTag] });

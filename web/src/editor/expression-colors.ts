@@ -1,0 +1,55 @@
+// Colours the expressions under `steps`, which to YAML are plain text.
+import { syntaxTree } from "@codemirror/language";
+import { RangeSetBuilder } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  type EditorView,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
+
+const TOKEN =
+  /`[^`]*`|(?<string>'[^']*')|(?<variable>\$\w*)|(?<keyword>(?:and|or|not|in|true|false|null)\b|\?\?|=>)|(?<function>\w+(?=\())|(?<number>\d[\d.]*)|[\p{L}\d_.@#:]+/gu;
+const SCALARS = new Set(["Literal", "QuotedLiteral", "BlockLiteralContent"]);
+
+function colorsOf({ state, viewport }: EditorView): DecorationSet {
+  const colors = new RangeSetBuilder<Decoration>();
+  let depth = 0;
+  syntaxTree(state).iterate({
+    ...viewport,
+    enter({ name, from, to, node }) {
+      if (name === "Key") return false;
+      if (name === "Pair") {
+        const key = node.firstChild ? state.sliceDoc(node.firstChild.from, node.firstChild.to) : "";
+        if (depth === 0 ? !/^"?steps"?$/.test(key) : key === "message") return false;
+        depth++;
+      }
+      if (depth === 0 || !SCALARS.has(name)) return true;
+      const quote = name === "QuotedLiteral" ? 1 : 0;
+      for (const { 0: token, index, groups = {} } of state
+        .sliceDoc(from + quote, to - quote)
+        .matchAll(TOKEN)) {
+        const kind = Object.keys(groups).find((group) => groups[group]);
+        const start = from + quote + index;
+        if (kind) colors.add(start, start + token.length, Decoration.mark({ class: `expression-${kind}` }));
+      }
+      return false;
+    },
+    leave({ name }) {
+      if (name === "Pair") depth--;
+    },
+  });
+  return colors.finish();
+}
+
+export const expressionColors = ViewPlugin.define(
+  (view) => ({
+    colors: colorsOf(view),
+    update({ docChanged, viewportChanged, startState, state }: ViewUpdate) {
+      if (docChanged || viewportChanged || syntaxTree(startState) !== syntaxTree(state))
+        this.colors = colorsOf(view);
+    },
+  }),
+  { decorations: ({ colors }) => colors },
+);

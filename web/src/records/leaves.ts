@@ -1,0 +1,48 @@
+// A record's JSON text as a list of fields. It is not parsed to values, which would change digits and key order.
+
+export interface Leaf {
+  /** As an expression spells it: ``items[0].`Unit Price` ``. */
+  path: string;
+  /** The path with `[*]` for each index. */
+  pattern: string;
+  /** A scalar, `{}` or `[]`, as written. */
+  json: string;
+}
+
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*\]|\{\s*\}|[[\]{},]|[^\s[\]{},:]+/g;
+const PLAIN_NAME = /^[@#]?[\p{L}_][\p{L}\p{M}\d_]*(?::[\p{L}_][\p{L}\p{M}\d_]*)?$/u;
+const KEYWORD = /^(?:true|false|null|and|or|not|in)$/;
+
+export function spellName(name: string): string {
+  return PLAIN_NAME.test(name) && !KEYWORD.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
+}
+
+export function leavesOf(json: string): Leaf[] {
+  const tokens = json.match(TOKEN) ?? [];
+  const leaves: Leaf[] = [];
+  let at = 0;
+
+  function readValue(path: string, pattern: string): void {
+    const token = tokens[at++];
+    if (token === "{") {
+      do {
+        const name = (path ? "." : "") + spellName(JSON.parse(tokens[at++]));
+        readValue(path + name, pattern + name);
+      } while (tokens[at++] === ",");
+    } else if (token === "[") {
+      let index = 0;
+      do readValue(`${path || "$"}[${index++}]`, `${pattern || "$"}[*]`);
+      while (tokens[at++] === ",");
+    } else if (path || token !== "{}") {
+      leaves.push({ path: path || "$", pattern: pattern || "$", json: token });
+    }
+  }
+
+  readValue("", "");
+  return leaves;
+}
+
+export function typeOfJson(json: string): "string" | "number" | "keyword" {
+  if (json.startsWith('"')) return "string";
+  return /^[-\d]/.test(json) ? "number" : "keyword";
+}

@@ -1,0 +1,4 @@
+// Reading and printing mappings as people write them, shared with the command.
+export { offsetAt, type Range } from "../../wasm/src/source/locate.ts";
+export { MappingSource } from "../../wasm/src/source/mapping-source.ts";
+export { printJson, printYaml, toJson } from "../../wasm/src/source/print.ts";

@@ -1,0 +1,70 @@
+// Getting text and files into and out of the page.
+import { element } from "./dom.ts";
+
+const CONFIRMED_MS = 1500;
+
+export function copyOnClick(button: HTMLElement, text: () => string): void {
+  const label = button.textContent;
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Clipboard blocked";
+    }
+    setTimeout(() => button.replaceChildren(label), CONFIRMED_MS);
+  });
+}
+
+/** Points a link at a file to save, and frees the one it had. */
+export function offerDownload(link: HTMLAnchorElement, name: string, content: Blob | undefined): void {
+  URL.revokeObjectURL(link.href);
+  link.hidden = !content;
+  if (!content) return;
+  // With this type, markup in the output is never rendered, even if the link is opened in a tab.
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = name;
+}
+
+/** A file may be chosen with the button, or dropped on the pane. */
+export function acceptFiles(pane: HTMLElement, button: HTMLElement, onFile: (file: File) => void): void {
+  const chooser = element("input", { type: "file" });
+  chooser.addEventListener("change", () => {
+    if (chooser.files?.[0]) onFile(chooser.files[0]);
+    chooser.value = "";
+  });
+  button.addEventListener("click", () => chooser.click());
+
+  for (const type of ["dragover", "dragleave", "drop"] as const) {
+    const listener = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      // CodeMirror would insert the whole file at the pointer.
+      event.stopPropagation();
+      event.preventDefault();
+      pane.classList.toggle("drop-target", type === "dragover");
+      if (type === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
+    };
+    pane.addEventListener(type, listener, { capture: true });
+  }
+}
+
+/** Left to itself, the browser would leave the page to show a file that is dropped beside the panes. */
+export function catchStrayDrops(onFile: (file: File) => void): void {
+  for (const type of ["dragover", "drop"] as const) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (type === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
+    });
+  }
+}
+
+/** The first `most` bytes as text. Bytes that are not of the encoding are an error, not a replaced character. */
+export async function readText(file: File, encoding = "utf-8", most = file.size): Promise<string> {
+  const bytes = await file.slice(0, most).arrayBuffer();
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: most < file.size });
+  } catch {
+    throw new Error(`${file.name} is not ${encoding.toUpperCase()} text.`);
+  }
+}

@@ -1,0 +1,71 @@
+// Each folder of examples/ that holds a mapping is in the gallery, once for each of its inputs.
+import { EMPTY_WORK, type Work } from "./work.ts";
+
+export interface Example {
+  id: string;
+  group: string;
+  title: string;
+  work: Work;
+}
+
+const FORMATS = "Formats";
+const SYSTEMS = "Other systems";
+
+/** In the order shown; the first is what a new visitor sees. */
+const TITLES: Record<string, [group: string, title: string] | undefined> = {
+  earthquakes: [FORMATS, "Earthquakes: JSON to CSV"],
+  "access-log": [FORMATS, "Access log: NDJSON to text"],
+  invoices: [FORMATS, "Invoices: NDJSON to JSON"],
+  orders: [FORMATS, "Orders: CSV to XML"],
+  "bank-statement": [FORMATS, "Bank statement: XML to CSV"],
+  feeds: [FORMATS, "Feeds: XML to NDJSON"],
+  "stock-check": [FORMATS, "Stock check: CSV, unchanged"],
+  asteria: [SYSTEMS, "ASTERIA Warp: Mapper"],
+  cdap: [SYSTEMS, "CDAP: ValueMapper"],
+  geoevent: [SYSTEMS, "GeoEvent: Field Mapper"],
+  streamsets: [SYSTEMS, "StreamSets: Field Mapper"],
+  wizzie: [SYSTEMS, "Wizzie: Normalizer plan"],
+};
+
+const files = Object.entries(
+  import.meta.glob<string>("../../../examples/*/{mapping.*,input.*,tables.json}", {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  }),
+).map(([path, text]) => {
+  const [folder, name] = path.split("/").slice(-2);
+  return { folder, name, text };
+});
+
+function examplesIn(folder: string): Example[] {
+  const named = (start: string) =>
+    files.filter((file) => file.folder === folder && file.name.startsWith(start));
+  const [group, title] = TITLES[folder] ?? [FORMATS, folder];
+  return named("mapping.").flatMap(({ text: mapping }) =>
+    named("input.").map(({ name, text: input }) => {
+      const variant = /^input\.(.+)\.\w+$/.exec(name)?.[1];
+      return {
+        id: variant ? `${folder}.${variant}` : folder,
+        group,
+        title: variant ? `${title} (${variant})` : title,
+        work: { ...EMPTY_WORK, mapping, input, tables: named("tables.")[0]?.text ?? "" },
+      };
+    }),
+  );
+}
+
+const BLANK: Example = {
+  id: "blank",
+  group: "Your own",
+  title: "Start from nothing",
+  work: {
+    ...EMPTY_WORK,
+    input: '{ "name": "Ada" }\n',
+    mapping: "steps:\n  - set:\n      name: upper(name)\n",
+  },
+};
+
+const folders = new Set([...Object.keys(TITLES), ...files.map(({ folder }) => folder)]);
+
+export const EXAMPLES: Example[] = [...[...folders].flatMap(examplesIn), BLANK];
