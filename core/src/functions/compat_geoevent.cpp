@@ -58,6 +58,7 @@ Value compareTo(const Call& call) {
     return point < 0x10000 ? point : 0xD7C0 + (point >> 10);
   };
   const std::int64_t longer = unitsIn(call, call.text(0)) - unitsIn(call, call.text(1));
+  call.context.spend(std::min(call.text(0).size(), call.text(1).size()) / 4);
   const char* a = call.text(0).data();
   const char* b = call.text(1).data();
   while (a < endOf(call.text(0)) && b < endOf(call.text(1))) {

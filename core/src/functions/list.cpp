@@ -17,11 +17,19 @@ std::span<const Value> visitItems(const Call& call) {
   return items;
 }
 
+/// Frees what the test built, so that a search inside a search takes no memory.
+bool passes(const Call& call, const Value& item, std::size_t position) {
+  const Arena::Mark mark = call.context.arena.mark();
+  const bool passed = call.test(1, item, position);
+  call.context.arena.rewind(mark);
+  return passed;
+}
+
 Value countItems(const Call& call) {
   const std::span<const Value> items = call[0].items();
   if (!call.has(1)) return Value::integer(static_cast<std::int64_t>(items.size()));
   std::int64_t count = 0;
-  for (std::size_t at = 0; at < items.size(); ++at) count += call.test(1, items[at], at) ? 1 : 0;
+  for (std::size_t at = 0; at < items.size(); ++at) count += passes(call, items[at], at) ? 1 : 0;
   return Value::integer(count);
 }
 
@@ -95,7 +103,7 @@ Value filterItems(const Call& call) {
   const std::span<const Value> items = call[0].items();
   ListBuilder kept(call.context);
   for (std::size_t at = 0; at < items.size(); ++at) {
-    if (call.test(1, items[at], at)) kept.push(items[at]);
+    if (passes(call, items[at], at)) kept.push(items[at]);
   }
   return kept.finish();
 }
@@ -110,7 +118,7 @@ Value findItem(const Call& call, bool wanted) {
       call.fail(0, "type_mismatch", {"holds ", previewValue(item), " where true or false is needed"},
                 {"Add a test, such as x => x > 0."});
     }
-    if ((call.has(1) ? call.test(1, item, at) : item.isBoolean() && item.asBoolean()) == wanted) return item;
+    if ((call.has(1) ? passes(call, item, at) : item.isBoolean() && item.asBoolean()) == wanted) return item;
   }
   return {};
 }
@@ -181,7 +189,7 @@ Value distinctItems(const Call& call) {
     const Value key = call.has(1) ? call.apply(1, items[at], at) : items[at];
     context.scratch.clear();
     appendIdentity(context, key, context.scratch);
-    context.spend(2 + context.scratch.size() / 8);
+    context.spend(2 + context.scratch.size() / 4);
     if (seen.find(context.scratch.view()) != KeyIndex::kAbsent) continue;
     seen.add(context.arena, context.arena.copy(context.scratch.view()));
     kept.push(items[at]);

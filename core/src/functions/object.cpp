@@ -41,7 +41,7 @@ Member readEntry(const Value& entry) {
 }
 
 void setMember(Workspace& workspace, ObjectBuilder& object, const Value& key, const Value& value) {
-  workspace.spend(1 + key.asText().size() / Workspace::kBytesPerWorkUnit);
+  workspace.spend(4 + key.asText().size() / Workspace::kBytesPerWorkUnit);
   object.set(key, value);
 }
 

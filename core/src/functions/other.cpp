@@ -105,6 +105,7 @@ bool isSafeInUrl(char byte) {
 
 Value encodeUrl(const Call& call) {
   const std::string_view bytes = bytesToEncode(call);
+  call.context.spend(bytes.size() / 2);
   std::uint64_t size = 0;
   for (const char byte : bytes) size += isSafeInUrl(byte) ? 1 : 3;
   char* const text = call.context.allocateText(size);

@@ -79,6 +79,7 @@ Value printStreamSetsPath(Workspace& workspace, PathView path) {
   TextBuilder out(workspace);
   for (const Value& step : path) {
     if (step.isText()) {
+      workspace.spend(step.asText().size() / 2);
       printKey(step.asText(), out);
     } else {
       out.push('[');

@@ -19,6 +19,7 @@ Value innerXml(const Call& call) {
     const char* special = findFirst(at, end, [](auto byte) { return (byte == '<') | (byte == '&'); });
     markup.append(between(at, special));
     if (special == end) return markup.finish();
+    call.context.spend(1);
     markup.append(*special == '<' ? "&lt;" : "&amp;");
     at = special + 1;
   }
@@ -28,7 +29,8 @@ Value asObject(Workspace& workspace, const Value& value) {
   if (value.isObject()) return value;
   if (value.form() == Form::Element) return Value::object(value.members().data(), value.members().size());
   if (!value.isText()) return value;
-  const Member* text = workspace.arena.make(Member{Value::plainText(kXmlTextField), value});
+  Member* const text = workspace.allocateMembers(1);
+  *text = {Value::plainText(kXmlTextField), value};
   return Value::object(text, value.asText().empty() ? 0 : 1);
 }
 

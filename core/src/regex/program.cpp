@@ -10,12 +10,14 @@ namespace fieldwright {
 namespace {
 
 /// A tick is the time that a simple repeat takes for one byte.
-constexpr std::uint32_t kTicksPerUnit = 6;
+constexpr std::uint32_t kTicksPerUnit = 4;
 constexpr std::uint32_t kTicksPerItem = 8;
 constexpr std::uint64_t kUnitsPerSearch = 4;
 constexpr std::uint64_t kUnitsPerPatternByte = 20;
 /// PCRE2 cannot hold a pattern nearly this long.
 constexpr std::size_t kMaxPatternBytes = 64 * kKiB;
+/// PCRE2 recurses for each group as it compiles, maybe on top of a deep expression.
+constexpr std::uint32_t kMaxGroupDepth = 64;
 /// Searching this much text again costs less than doing without the search.
 constexpr std::size_t kCheapRescan = 512;
 
@@ -158,6 +160,7 @@ RegexProgram::RegexProgram(Workspace& workspace, std::string_view source) {
 RegexProgram::Code RegexProgram::compile(std::string_view source, const Translation& translation,
                                          std::uint32_t options) {
   pcre2_compile_context* const settings = allocated(pcre2_compile_context_create(nullptr));
+  pcre2_set_parens_nest_limit(settings, kMaxGroupDepth);
   pcre2_set_newline(settings, PCRE2_NEWLINE_ANYCRLF);
   pcre2_set_compile_extra_options(settings, PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES |
                                                 PCRE2_EXTRA_CASELESS_RESTRICT | PCRE2_EXTRA_NEVER_CALLOUT);
@@ -241,7 +244,8 @@ const std::size_t* RegexProgram::match(Context& context, std::string_view subjec
   auto& state = context.state<State>();
   const std::size_t ahead = subject.size() - from;
   const bool avoidsRescan = unhinted_ && from > 0 && ahead > kCheapRescan;
-  if (from == 0) context.spendBytes(ahead);
+  // The search for a place to start is not metered.
+  if (from == 0) context.spend(ahead / kTicksPerUnit);
   const int outcome = state.search(context, *this, (avoidsRescan ? unhinted_ : code_).get(), subject, from,
                                    whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0);
   if (outcome > 0) return state.offsets();

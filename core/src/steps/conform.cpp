@@ -7,6 +7,7 @@
 #include "expression/syntax.hpp"
 #include "steps/definitions.hpp"
 #include "steps/steps.hpp"
+#include "steps/walk.hpp"
 #include "value/operations.hpp"
 
 namespace fieldwright {
@@ -101,6 +102,7 @@ class ConformStep final : public Step {
       value = node.evaluate(context);
     } catch (const Failure& failure) {
       if (!setNull || failure.reach != Reach::Expression) throw;
+      context.spend(kWorkOfCatching);
     }
     context.site = stepSite;
     return value;

@@ -58,6 +58,7 @@ FieldType readType(Arena& arena, const Setting& setting, Report& report) {
 /// As `number()` reads it, but missing where that fails.
 Value numberIn(Context& context, const Value& value) {
   if (!value.isText()) return value.isNumber() ? value : Value::integer(value.asBoolean() ? 1 : 0);
+  context.spend(value.asText().size() / 4);
   if (withoutPadding(value.asText()).empty()) return Value::null();
   return parseNumber(context, value.asText());
 }

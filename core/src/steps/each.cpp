@@ -2,6 +2,7 @@
 #include <memory>
 #include <utility>
 
+#include "mapping/plan.hpp"
 #include "steps/steps.hpp"
 #include "steps/walk.hpp"
 
@@ -20,7 +21,10 @@ class EachStep final : public Step {
     try {
       run(walk);
     } catch (Failure& failure) {
-      if (failure.reach == Reach::Expression && filtersFailures) return Flow::Filtered;
+      if (failure.reach == Reach::Expression && filtersFailures) {
+        context.spend(kWorkOfCatching);
+        return Flow::Filtered;
+      }
       if (stopsOnFailure) failure.reach = Reach::Run;
       // A failure leaves the walk where it was.
       if (failure.diagnostic.code != "limit_depth" && !walk.path().empty() &&
@@ -60,8 +64,11 @@ bool reads(const Expression& expression, std::uint32_t slot) {
          expression.variables.end();
 }
 
-Expression optionalExpression(Compiler& compiler, const Setting& setting) {
-  return setting.present() ? compiler.expression(setting) : Expression();
+Expression optionalExpression(Compiler& compiler, const Setting& setting, std::uint32_t& cost) {
+  const std::size_t nodesBefore = compiler.plan.nodes.size();
+  Expression expression = setting.present() ? compiler.expression(setting) : Expression();
+  cost = static_cast<std::uint32_t>(compiler.plan.nodes.size() - nodesBefore);
+  return expression;
 }
 
 void describeResult(Compiler& compiler, const Setting& setting) {
@@ -96,15 +103,15 @@ std::unique_ptr<Step> compileEach(Compiler& compiler, const Setting& setting) {
   slots.type = compiler.bind("type");
   slots.path = compiler.bind("path");
   slots.container = compiler.bind("container");
-  const Expression where = optionalExpression(compiler, setting["where"]);
-  const Expression to = optionalExpression(compiler, setting["to"]);
+  const Expression where = optionalExpression(compiler, setting["where"], rules.whereCost);
+  const Expression to = optionalExpression(compiler, setting["to"], rules.toCost);
   for (const std::uint32_t slot : {slots.container, slots.path, slots.type, slots.value, slots.name})
     compiler.unbind(slot);
 
   slots.values = compiler.bind("values");
   slots.paths = compiler.bind("paths");
   slots.target = compiler.bind("target");
-  const Expression aggregate = optionalExpression(compiler, setting["aggregate"]);
+  const Expression aggregate = optionalExpression(compiler, setting["aggregate"], rules.aggregateCost);
   for (const std::uint32_t slot : {slots.target, slots.paths, slots.values}) compiler.unbind(slot);
   if (to.node == nullptr) return nullptr;
 

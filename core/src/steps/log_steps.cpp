@@ -11,6 +11,9 @@ class LogStep final : public Step {
   LogStep(Event::Kind kind, const Node* message) : kind_(kind), message_(*message) {}
 
   Flow apply(Context& context, Downstream& downstream) const override {
+    // An entry waits in memory, and then crosses to the handler.
+    constexpr std::uint64_t kWorkOfLogging = 100;
+    context.spend(kWorkOfLogging);
     const Value message = message_.evaluate(context);
     if (!message.isMissing()) downstream.log(kind_, textOf(context, message));
     return Flow::Next;

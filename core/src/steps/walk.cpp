@@ -155,6 +155,7 @@ Value Walk::copyOfPath() {
 }
 
 bool Walk::selects(const Visit& visit) {
+  context.spend(rules.whereCost);
   std::vector<Value>& slots = context.slots;
   slots[rules.slots.name] = visit.name;
   slots[rules.slots.value] = visit.value;
@@ -168,6 +169,7 @@ bool Walk::selects(const Visit& visit) {
 }
 
 Value Walk::result() {
+  context.spend(rules.toCost);
   if (rules.toReadsPath) context.slots[rules.slots.path] = copyOfPath();
   const Value value = rules.to->evaluate(context);
   context.site = stepSite_;

@@ -9,6 +9,9 @@
 
 namespace fieldwright {
 
+/// What a step spends on a failure that it survives, as `try` does.
+inline constexpr std::uint64_t kWorkOfCatching = 500;
+
 struct WalkRules {
   /// The slots of the variables that `where` and `to` see, and then of those that `aggregate` sees.
   struct Slots {
@@ -26,6 +29,10 @@ struct WalkRules {
   const Node* where = nullptr;
   const Node* to = nullptr;
   const Node* aggregate = nullptr;
+  /// The work of evaluating each of those once.
+  std::uint32_t whereCost = 0;
+  std::uint32_t toCost = 0;
+  std::uint32_t aggregateCost = 0;
   bool readsType = false;
   bool toReadsPath = false;
   bool readsTarget = false;

@@ -146,6 +146,7 @@ class Mover {
       if (target.first != target.last && !rules_.overwrite) failCollision(target, *target.last);
       return target.last->value;
     }
+    context_.spend(rules_.aggregateCost);
     ListBuilder values(context_);
     ListBuilder paths(context_);
     for (const Leaf* leaf = target.first; leaf != nullptr; leaf = leaf->next) {

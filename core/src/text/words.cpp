@@ -12,7 +12,7 @@ using enum CharacterClass;
 class Words {
  public:
   Words(Workspace& workspace, std::string_view text) : at_(text.data()), end_(endOf(text)) {
-    workspace.spend(text.size());
+    workspace.spend(2 * std::uint64_t{text.size()});
   }
 
   /// Empty after the last word.
