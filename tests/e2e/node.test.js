@@ -32,6 +32,18 @@ test("the subpaths load", async () => {
   );
 });
 
+// The edge runtime of Next.js hands one over.
+test("a module from another realm loads", async () => {
+  const script = `
+    import { readFileSync } from "node:fs";
+    import { runInNewContext } from "node:vm";
+    import { compile, init } from "fieldwright";
+    const bytes = readFileSync("node_modules/fieldwright/dist/fieldwright.wasm");
+    init(runInNewContext("new WebAssembly.Module(bytes)", { bytes }));
+    process.stdout.write((await compile({})).run('{"a":1}').text);`;
+  expect(await node("--input-type=module", "--eval", script)).toBe('{"a":1}\n');
+});
+
 // On x86-64, V8 turns wasm SIMD off when it may not use SSE4.1.
 test.runIf(process.arch === "x64")("a runtime without wasm SIMD is told so", async () => {
   expect(await node("--no-enable-sse4-1", "tests/e2e/fixtures/hello.js")).toContain("WebAssembly SIMD");

@@ -1,4 +1,4 @@
-import { failure, MappingError, messageOf } from "./errors.ts";
+import { classOf, failure, MappingError, messageOf } from "./errors.ts";
 import { Instance } from "./instance.ts";
 import type { WasmSource } from "./types.ts";
 
@@ -42,14 +42,19 @@ export function currentInstance(): Instance {
 
 async function instantiate(platform: Platform): Promise<void> {
   let source = await (chosenSource ?? platform.packaged());
-  if (typeof source === "string" || source instanceof URL) source = await (platform.open ?? fetch)(source);
+  if (isLocation(source)) source = await (platform.open ?? fetch)(source);
   const compiled = await toModule(source);
   instance = new Instance(compiled);
   module = compiled;
 }
 
+function isLocation(source: WasmSource): source is URL | string {
+  return typeof source === "string" || classOf(source) === "URL";
+}
+
 async function toModule(source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
+  // Not instanceof: the edge runtime of Next.js hands over a module from another realm.
+  if (classOf(source) === "WebAssembly.Module") return source;
   // Naming Response would make Node load its whole fetch implementation.
   const response = source as Response;
   if (typeof response?.arrayBuffer !== "function") return WebAssembly.compile(source as BufferSource);
