@@ -19,10 +19,22 @@ function statusOf({ diagnostics: [{ code }] }) {
   return code.startsWith("invalid_") ? 400 : 422;
 }
 
+/** workerd hands a body over in 4 KiB chunks unless asked for more, and each chunk costs CPU time. */
+function inLargeChunks(body) {
+  const reader = body.getReader({ mode: "byob" });
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read(new Uint8Array(64 * 1024));
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+}
+
 async function respond(request, mapper, contentType, variables) {
-  const reader = (request.body ?? new Blob([]).stream())
-    .pipeThrough(mapper.stream({ variables }))
-    .getReader();
+  const input = inLargeChunks(request.body ?? new Blob([]).stream());
+  const reader = input.pipeThrough(mapper.stream({ variables })).getReader();
   const held = [];
   try {
     for (let size = 0; size < HELD_BYTES; ) {
