@@ -17,11 +17,7 @@ async function outcomesUnder(scriptSources, place) {
     "content-security-policy": `default-src 'self'; script-src ${scriptSources}`,
   });
   const page = await open(`${url}#${place}`);
-  return JSON.parse(
-    await page.evaluate(() =>
-      globalThis.outcomes.then(JSON.stringify, (error) => JSON.stringify({ error: error.message })),
-    ),
-  );
+  return JSON.parse(await page.evaluate(() => globalThis.outcomes.then(JSON.stringify)));
 }
 
 test.each(["page", "worker"])(

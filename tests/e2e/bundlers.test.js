@@ -1,13 +1,14 @@
 // No bundler gets any setting that concerns Fieldwright.
-import { spawn } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify, stripVTControlCharacters } from "node:util";
+import { promisify } from "node:util";
 import { build as esbuild } from "esbuild";
+import { catalog } from "fieldwright";
 import { expect, inject, onTestFinished, test } from "vitest";
 import webpack from "webpack";
 import { serve, useBrowser } from "./support/browser.js";
 import { execute, newProject, root } from "./support/project.js";
+import { startServer } from "./support/server.js";
 
 const project = inject("project");
 const hello = join(project, "tests/e2e/fixtures/hello.js");
@@ -38,20 +39,7 @@ async function expectPreviewToWork(url) {
 }
 
 test("Vite's dev server runs examples/browser", async () => {
-  const env = { ...process.env, NODE_ENV: "development" };
-  const server = spawn(vite, ["examples/browser", "--host", "127.0.0.1"], {
-    cwd: project,
-    env,
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  onTestFinished(() => server.kill());
-  const url = await new Promise((resolve, reject) => {
-    server.on("exit", () => reject(new Error("Vite stopped")));
-    server.stdout.on("data", (data) => {
-      const address = stripVTControlCharacters(String(data)).match(/http:\S+/);
-      if (address) resolve(address[0]);
-    });
-  });
+  const url = await startServer(vite, ["examples/browser", "--host", "127.0.0.1"], project);
   await expectPreviewToWork(url);
 });
 
@@ -87,7 +75,9 @@ test("esbuild bundles it for the web, without the command or its dependencies", 
   expect(
     Object.keys(metafile.inputs).filter((path) => /node_modules\/(?!fieldwright\/)|\/cli\//.test(path)),
   ).toEqual([]);
-  expect(readFileSync(outfile, "utf8")).not.toMatch(/\beval\(|new Function\(|["']node:/);
+  const bundle = readFileSync(outfile, "utf8");
+  expect(bundle.match(/\beval\(|new Function\(|["']node:/)?.[0]).toBeUndefined();
+  expect(bundle.includes(catalog().steps[0].text)).toBe(false);
   expect(await greetingIn(join(outfile, ".."))).toBe(GREETING);
 });
 

@@ -15,6 +15,14 @@ test("the corpus gives the native bytes in workerd", async () => {
   expectSameAsNative(await (await fetch(url)).json());
 });
 
+test("the inline entry, which workerd may not compile, says what to do there", async () => {
+  const { url, stop } = await startWorker("tests/e2e/fixtures/inline-workerd.js");
+  onTestFinished(stop);
+  const { inline, imported } = await (await fetch(url)).json();
+  expect(inline).toMatch(/wasm_forbidden.*import fieldwright\/fieldwright\.wasm and pass it to init/s);
+  expect(imported).toBe('{"a":1}\n');
+});
+
 describe("examples/worker", () => {
   let worker;
   beforeAll(async () => {
@@ -58,6 +66,7 @@ describe("examples/worker", () => {
       413,
       "limit_depth",
     ],
+    ["XML without a body", "/convert", { "content-type": "application/xml" }, undefined, 400, "invalid_xml"],
     ["another content type", "/convert", { "content-type": "image/png" }, "", 415, "text/csv"],
     ["another path", "/other", {}, "", 404, "/convert"],
   ])("answers %s with a fitting status", async (_name, path, headers, body, status, word) => {
@@ -104,6 +113,8 @@ describe("examples/worker", () => {
     const outgoing = request(new URL("/convert", worker.url), {
       method: "POST",
       headers: { "content-type": `text/${format}` },
+      // workerd closes an idle connection, which a reused one would report as a reset.
+      agent: false,
     });
     const receive = async () => {
       const [response] = await once(outgoing, "response");

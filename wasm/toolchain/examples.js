@@ -1,9 +1,12 @@
 // `npm run example -- NAME`: starts one of the programs in examples/.
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "./build.js";
 import { buildCppExample } from "./cmake.js";
 import { ensureWrangler, runPackage } from "./packages.js";
 import { announce, root, run, SetupError } from "./shell.js";
+
+const COPIES_OF_ORDERS = 50_000;
 
 /** @type {Record<string, (args: string[]) => void>} */
 const examples = {
@@ -20,11 +23,11 @@ const examples = {
   },
   node() {
     build();
-    const outputs = ["build/orders.ndjson", "build/rejects.ndjson"];
-    run(process.execPath, ["examples/node/stream.js", "examples/node/orders.ndjson", ...outputs], {
-      stdio: "inherit",
-    });
-    announce(`Wrote ${outputs.join(" and ")}`);
+    const files = ["orders", "totals", "rejects"].map((name) => `build/${name}.ndjson`);
+    const orders = readFileSync(join(root, "examples/node/orders.ndjson"), "utf8");
+    writeFileSync(join(root, files[0]), orders.repeat(COPIES_OF_ORDERS));
+    announce(`node examples/node/stream.js ${files.join(" ")}`);
+    run(process.execPath, ["examples/node/stream.js", ...files], { stdio: "inherit" });
   },
   cpp() {
     run(buildCppExample(), [], { stdio: "inherit" });

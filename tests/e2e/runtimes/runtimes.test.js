@@ -8,9 +8,9 @@ import { corpusUnder, expectSameAsNative } from "../support/corpus.js";
 import { execute } from "../support/project.js";
 import { startBundledWorker } from "../support/workerd.js";
 
-test("the corpus gives the native bytes in Node 22", async () => {
-  const prefix = join(cache, "node-22");
-  installWithConda(prefix, ["nodejs=22"]);
+test.each([20, 22])("the corpus gives the native bytes in Node %i", async (version) => {
+  const prefix = join(cache, `node-${version}`);
+  installWithConda(prefix, [`nodejs=${version}`]);
   expectSameAsNative(
     await corpusUnder(join(prefix, "bin", "node"), ["--disallow-code-generation-from-strings"]),
   );
@@ -26,13 +26,8 @@ test("the corpus gives the native bytes in Bun", async () => {
 
 test("what Wrangler would deploy of examples/worker runs in workerd", async () => {
   const outdir = join(inject("project"), "out", "wrangler");
-  const offline = { WRANGLER_SEND_METRICS: "false", WRANGLER_HIDE_BANNER: "true" };
-  await execute(
-    ensureWrangler(),
-    ["deploy", "--dry-run", "--outdir", outdir],
-    join(inject("project"), "examples/worker"),
-    offline,
-  );
+  const example = join(inject("project"), "examples/worker");
+  await execute(ensureWrangler(), ["deploy", "--dry-run", "--outdir", outdir], example);
 
   const { url, stop } = await startBundledWorker(outdir, "worker.js");
   onTestFinished(stop);

@@ -14,6 +14,6 @@ export function expectSameAsNative(report) {
 export async function corpusUnder(program, args) {
   const script = "tests/e2e/fixtures/corpus-script.js";
   // Results must not depend on the host's zone or locale, so these are far from the usual ones.
-  const host = { TZ: "Pacific/Chatham", LC_ALL: "tr_TR.UTF-8", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" };
+  const host = { TZ: "Pacific/Chatham", LC_ALL: "tr_TR.UTF-8" };
   return JSON.parse(await execute(program, [...args, script], inject("project"), host));
 }

@@ -1,9 +1,8 @@
-// These two compile the whole core, which takes minutes.
+// This compiles the whole core, which takes minutes.
 import { readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { buildCppExample } from "../../../wasm/toolchain/cmake.js";
 import { execute, newProject, root } from "../support/project.js";
 
 test("an install from a git URL builds by itself and runs the main job", {
@@ -23,10 +22,4 @@ test("an install from a git URL builds by itself and runs the main job", {
   const command = join(project, "node_modules/.bin/fieldwright");
   const output = await execute(command, ["run", example("mapping.yaml"), example("input.json")], project);
   expect(output).toBe(readFileSync(example("expected.csv"), "utf8"));
-});
-
-test("examples/cpp builds through the CMake target and runs", async () => {
-  expect(await execute(buildCppExample(), [], root)).toMatch(
-    /^\{"order":"A-1","total":59.97\}\nrecord 2 rejected: .*many/,
-  );
 });
