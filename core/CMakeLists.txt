@@ -3,20 +3,27 @@ if(EMSCRIPTEN)
   list(FILTER sources EXCLUDE REGEX "^src/host/")
 endif()
 
-# The shipped wasm is optimised for speed where every record passes, and for size elsewhere.
+# The shipped wasm is optimised for speed where every record passes, for both where many do, and else for size.
 set(hot_files
-    "base/(arena|buffer|key_index|utf8)"
-    "engine/(engine|pipeline)"
-    "expression/(call_node|node|operator_nodes|path_node|value_nodes)"
-    "formats/(csv/(cell_writer|reader|rows)|json/(extent|line_reader)|input_buffer)"
-    "formats/xml/(characters|scanner|start_tag|values)"
-    "json/(parser|structural_index|tokens|writer)"
-    "number/(arithmetic|parse)"
-    "steps/(record_editor|targets)"
-    "value/(projection|value)")
-set(cold_files "imports/.*" "mapping/.*" "expression/(lexer|parser|printer|precedence|.*compile.*)"
-               "engine/(api|diagnostics|tracer)" "formats/.*/input" "formats/xml/dtd" "json/fault"
-               "regex/translate" "time/pattern" "base/(spelling|limits|failure)" "functions/(function|signature)")
+    "base/(arena|buffer|key_index)"
+    "engine/(engine|pipeline|source)"
+    "expression/(call_node|operator_nodes|path_node|value_nodes)"
+    "formats/(csv/rows|json/line_reader|input_buffer)"
+    "formats/xml/(capture|element_writer|scanner|values)"
+    "json/(parser|writer)"
+    "steps/(nest/tree|targets)"
+    "time/read"
+    "value/(projection|value|workspace)")
+set(warm_files
+    "base/utf8"
+    "formats/(csv/(cell_writer|reader)|json/(extent|output))"
+    "formats/xml/(characters|start_tag)"
+    "functions/(convert|presence|time)"
+    "json/(structural_index|tokens)"
+    "number/(arithmetic|decimal|parse)"
+    "steps/moves"
+    "time/(fields|write)"
+    "value/(compare|copy)")
 
 add_library(fieldwright_core STATIC)
 add_library(fieldwright::core ALIAS fieldwright_core)
@@ -52,17 +59,17 @@ function(fieldwright_core_part name level)
 endfunction()
 
 if(EMSCRIPTEN)
-  foreach(part hot cold)
+  foreach(part hot warm)
     foreach(pattern IN LISTS ${part}_files)
       set(matching ${sources})
       list(FILTER matching INCLUDE REGEX "^src/${pattern}\\.cpp")
       list(APPEND ${part} ${matching})
     endforeach()
   endforeach()
-  list(REMOVE_ITEM sources ${hot} ${cold})
+  list(REMOVE_ITEM sources ${hot} ${warm})
   fieldwright_core_part(fieldwright_hot -O2 ${hot})
-  fieldwright_core_part(fieldwright_warm -Oz ${sources})
-  fieldwright_core_part(fieldwright_cold -Oz ${cold})
+  fieldwright_core_part(fieldwright_warm -Os ${warm})
+  fieldwright_core_part(fieldwright_cold -Oz ${sources})
 else()
   fieldwright_core_part(fieldwright_objects "" ${sources})
 endif()

@@ -64,8 +64,8 @@ class Arena {
 
  private:
   static constexpr std::size_t kAlignment = 8;
-  char* allocateInNewChunk(std::size_t size);
-  void dropChunk();
+  [[gnu::noinline, gnu::cold]] char* allocateInNewChunk(std::size_t size);
+  [[gnu::noinline]] void dropChunk();
 
   char* next_ = nullptr;
   char* limit_ = nullptr;

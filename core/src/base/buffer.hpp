@@ -17,7 +17,7 @@ class Buffer {
 
   /// Room for `size` more bytes; call `advanceTo` with the end of what was written.
   char* reserve(std::size_t size) {
-    if (static_cast<std::size_t>(limit_ - end_) < size) grow(size);
+    if (room() < size) grow(size);
     return end_;
   }
   void advanceTo(char* end) { end_ = end; }
@@ -32,12 +32,13 @@ class Buffer {
   void clear() { end_ = begin_; }
   void dropFront(std::size_t size);
 
+  [[nodiscard]] std::size_t room() const { return static_cast<std::size_t>(limit_ - end_); }
   [[nodiscard]] char* data() { return begin_; }
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - begin_); }
   [[nodiscard]] std::string_view view() const { return {begin_, size()}; }
 
  private:
-  void grow(std::size_t extra);
+  [[gnu::noinline, gnu::cold]] void grow(std::size_t extra);
 
   char* begin_ = nullptr;
   char* end_ = nullptr;

@@ -1,4 +1,4 @@
-// Byte scanning and copying for hot loops. Nothing here reads outside the range it is given.
+// Byte scanning and copying for hot loops.
 #pragma once
 
 #include <bit>
@@ -69,7 +69,7 @@ inline std::size_t countBytes(const char* at, const char* end, Test test) {
 }
 
 /// memcpy leaves wasm for the host, which costs more than a short copy does. Returns the end of the copy.
-[[gnu::always_inline]] inline char* copyBytes(char* to, const char* from, std::size_t size) {
+inline char* copyBytes(char* to, const char* from, std::size_t size) {
   if (size >= 16) {
     if (size > 512) return static_cast<char*>(std::memcpy(to, from, size)) + size;
     for (std::size_t at = 0; at + 16 < size; at += 16) {
@@ -92,7 +92,7 @@ inline std::size_t countBytes(const char* at, const char* end, Test test) {
 }
 
 /// `a == b`, without the call to memcmp that short keys do not repay.
-[[gnu::always_inline]] inline bool sameBytes(std::string_view a, std::string_view b) {
+inline bool sameBytes(std::string_view a, std::string_view b) {
   const std::size_t size = a.size();
   if (size != b.size()) return false;
   const auto same = [&](auto word, std::size_t at) {
@@ -106,6 +106,27 @@ inline std::size_t countBytes(const char* at, const char* end, Test test) {
   }
   if (size >= 4) return same(std::uint32_t{}, 0) && same(std::uint32_t{}, size - 4);
   return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
+
+// In wasm a block can be read at any address of the heap, whose end the allocator keeps for itself. The next
+// two use that to handle short text without a branch on its size. They are for the text of values and input.
+#ifdef __wasm__
+inline constexpr bool kMayReadPastEnd = true;
+#else
+inline constexpr bool kMayReadPastEnd = false;
+#endif
+
+[[gnu::always_inline]] inline bool sameText(std::string_view a, std::string_view b) {
+  if (!kMayReadPastEnd || a.size() > kBlockSize) return sameBytes(a, b);
+  const std::uint32_t differing = bitsOf(loadBytes<Block>(a.data()) != loadBytes<Block>(b.data()));
+  return a.size() == b.size() && (differing & ((1U << a.size()) - 1)) == 0;
+}
+
+/// `to` must have a block to spare.
+[[gnu::always_inline]] inline char* spillText(char* to, std::string_view text) {
+  if (!kMayReadPastEnd || text.size() > kBlockSize) return copyBytes(to, text.data(), text.size());
+  storeBytes(to, loadBytes<Block>(text.data()));
+  return to + text.size();
 }
 
 inline std::string_view between(const char* begin, const char* end) {

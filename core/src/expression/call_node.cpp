@@ -100,6 +100,10 @@ void CallNode::checkConstants(Context& context) const {
   function.check(Call(context, *this, values, prepared_.data()));
 }
 
+bool Call::isConstant(std::size_t index) const {
+  return !node_.arguments[index].checked.isMissing();
+}
+
 Value Call::apply(std::size_t index, const Value& item, std::size_t position) const {
   const Argument& lambda = node_.arguments[index];
   context.spend(lambda.cost);

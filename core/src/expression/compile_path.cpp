@@ -70,7 +70,7 @@ PathStep ExpressionCompiler::buildPathStep(const Syntax& syntax, Use use) {
       step.type = PathStep::Type::Index;
       step.fixed = Value::integer(*whole);
     } else if (index != nullptr && index->isText()) {
-      step.fixed = *index;
+      step.fixed = classifiedText(index->asText());
     } else {
       step.type = PathStep::Type::Computed;
       if (index != nullptr && !index->isAbsent())

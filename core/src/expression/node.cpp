@@ -5,11 +5,6 @@
 
 namespace fieldwright {
 
-Value Node::result(Context& context) const {
-  const Value value = evaluate(context);
-  return value.form() == Form::Element || value.isList() ? withoutAttributes(context, value) : value;
-}
-
 void Node::failType(Context& context, const Value& value, std::string_view need,
                     std::string_view hint) const {
   context.site = &site;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "expression/context.hpp"
+#include "value/operations.hpp"
 #include "value/value.hpp"
 
 namespace fieldwright {
@@ -22,7 +23,10 @@ class Node {
   }
 
   /// As a step writes it: XML leaves become their text.
-  [[nodiscard]] Value result(Context& context) const;
+  [[nodiscard]] Value result(Context& context) const {
+    const Value value = evaluate(context);
+    return value.form() == Form::Element || value.isList() ? withoutAttributes(context, value) : value;
+  }
 
   /// Names this expression and its value: `qty is "x" (a string), but <need>`.
   [[noreturn]] void failType(Context& context, const Value& value, std::string_view need,

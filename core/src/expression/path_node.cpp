@@ -20,7 +20,7 @@ Value itemAt(const Value& parent, std::int64_t index) {
   return position < items.size() ? items[position] : Value();
 }
 
-Value searchKey(Context& context, const Value& parent, const PathStep& step) {
+[[gnu::noinline]] Value searchKey(Context& context, const Value& parent, const PathStep& step) {
   const std::string_view key = step.fixed.asText();
   Probe& probe = context.probes[step.probe];
   if (parent.hasMembers()) {
@@ -41,19 +41,19 @@ Value searchKey(Context& context, const Value& parent, const PathStep& step) {
   return {};
 }
 
-// Records of one input mostly have their keys in the same places.
-[[gnu::always_inline]] inline Value readKey(Context& context, const Value& parent, const PathStep& step) {
+// Records of one input mostly have their keys in the same places. Null if this one is elsewhere.
+[[gnu::always_inline]] inline const Value* expectedMember(const Context& context, const Value& parent,
+                                                          const PathStep& step) {
+  if (step.type != PathStep::Type::Key || !parent.isObject()) return nullptr;
   const Probe& probe = context.probes[step.probe];
-  if (probe.found && parent.isObject()) {
-    const std::span<const Member> members = parent.members();
-    if (probe.position < members.size() && sameBytes(members[probe.position].name(), step.fixed.asText())) {
-      return members[probe.position].value;
-    }
-  }
-  return searchKey(context, parent, step);
+  const std::span<const Member> members = parent.membersAtHand();
+  if (!probe.found || probe.position >= members.size()) return nullptr;
+  const Member& member = members[probe.position];
+  const bool matches = member.key.form() <= Form::Plain && sameText(member.key.bytes(), step.fixed.bytes());
+  return matches ? &member.value : nullptr;
 }
 
-std::string hintForMiss(const Value& parent, std::string_view key) {
+[[gnu::cold]] std::string hintForMiss(const Value& parent, std::string_view key) {
   if (parent.isList()) {
     const std::span<const Value> items = parent.items();
     if (items.empty() || items[0].field(key).isMissing()) return {};
@@ -94,6 +94,17 @@ PathNode::PathNode(const Node* base, std::vector<PathStep> steps, bool allowsRep
       allowsRepeats_(allowsRepeats) {}
 
 Value PathNode::evaluate(Context& context) const {
+  if (base_ != nullptr || hasWildcard_) return evaluateInFull(context);
+  const Value* value = &context.record;
+  for (const PathStep& step : steps_) {
+    const Value* member = expectedMember(context, *value, step);
+    if (member == nullptr || member->form() == Form::Repeated) return follow(context, *value, &step, nullptr);
+    value = member;
+  }
+  return *value;
+}
+
+Value PathNode::evaluateInFull(Context& context) const {
   const Value start = base_ == nullptr ? context.record : base_->evaluate(context);
   if (!hasWildcard_) return follow(context, start, steps_.data(), nullptr);
   ListBuilder found(context);
@@ -102,11 +113,14 @@ Value PathNode::evaluate(Context& context) const {
 }
 
 // Past a wildcard, each item's result goes to `found`.
-Value PathNode::follow(Context& context, Value value, const PathStep* step, ListBuilder* found) const {
+Value PathNode::follow(Context& context, const Value& start, const PathStep* step, ListBuilder* found) const {
+  Value value = start;
   const PathStep* end = steps_.data() + steps_.size();
   for (; step != end && !value.isMissing(); ++step) {
-    if (step->type == PathStep::Type::Key) {
-      value = readKey(context, value, *step);
+    if (const Value* member = expectedMember(context, value, *step)) {
+      value = *member;
+    } else if (step->type == PathStep::Type::Key) {
+      value = searchKey(context, value, *step);
     } else if (step->type == PathStep::Type::Index) {
       value = itemAt(value, step->fixed.coefficient());
     } else if (step->type == PathStep::Type::Computed) {

@@ -11,7 +11,7 @@ namespace fieldwright {
 struct PathStep {
   enum class Type : std::uint8_t { Key, Index, Computed, Wildcard };
   Type type;
-  /// For a Key or an Index.
+  /// For a Key, in Direct or Plain form; or for an Index.
   Value fixed;
   const Node* computed;
   std::uint32_t probe;
@@ -27,7 +27,8 @@ class PathNode final : public Node {
   Value evaluate(Context& context) const override;
 
  private:
-  Value follow(Context& context, Value value, const PathStep* step, ListBuilder* found) const;
+  [[gnu::noinline]] Value evaluateInFull(Context& context) const;
+  [[gnu::noinline]] Value follow(Context& context, const Value& start, const PathStep* step, ListBuilder* found) const;
   Value applyComputed(Context& context, const Value& parent, const PathStep& step) const;
   [[noreturn]] void failRepeated(Context& context, const Value& repeats, const PathStep& step) const;
 

@@ -13,8 +13,15 @@ std::size_t countLineEnds(std::string_view text, char before) {
   };
   std::size_t count = endsLine(text[0], before) ? 1 : 0;
   const char* at = text.data() + 1;
-  for (; endOf(text) - at >= kBlockSize; at += kBlockSize)
-    count += std::popcount(bitsOf(endsLine(loadBytes<Block>(at), loadBytes<Block>(at - 1))));
+  constexpr std::ptrdiff_t kStride = 4 * kBlockSize;
+  const auto blockAt = [&at](int index) { return loadBytes<Block>(at + index * kBlockSize); };
+  for (; endOf(text) - at >= kStride; at += kStride) {
+    // Most stretches have no control character at all.
+    if (bitsOf((blockAt(0) <= '\r') | (blockAt(1) <= '\r') | (blockAt(2) <= '\r') | (blockAt(3) <= '\r')) == 0)
+      continue;
+    for (const char* block = at; block < at + kStride; block += kBlockSize)
+      count += std::popcount(bitsOf(endsLine(loadBytes<Block>(block), loadBytes<Block>(block - 1))));
+  }
   for (; at < endOf(text); ++at) count += endsLine(*at, at[-1]) ? 1 : 0;
   return count;
 }

@@ -33,6 +33,8 @@ class Call {
   [[nodiscard]] std::size_t size() const { return arguments_.size(); }
   /// Whether an optional argument was written.
   [[nodiscard]] bool has(std::size_t index) const { return index < arguments_.size(); }
+  /// Whether it is a constant, which the function's `check` has seen.
+  [[nodiscard]] bool isConstant(std::size_t index) const;
   [[nodiscard]] const Value& operator[](std::size_t index) const { return arguments_[index]; }
   [[nodiscard]] std::string_view text(std::size_t index) const { return arguments_[index].asText(); }
   /// For a parameter of type `integer`.

@@ -142,12 +142,13 @@ void checkClassify(const Call& call) {
 }
 
 Value classify(const Call& call) {
-  checkClassify(call);
+  if (!call.isConstant(1) || !call.isConstant(2)) checkClassify(call);
   spendOnDigits(call.context, call[0]);
   const Value number = toScaled(call[0]);
   const std::span<const Value> edges = call[1].items();
   const std::span<const Value> labels = call[2].items();
   const auto edge = std::partition_point(edges.begin(), edges.end(), [&](const Value& candidate) {
+    spendOnDigits(call.context, candidate);
     return compareNumbers(candidate, number) < 0;
   });
   const auto position = static_cast<std::size_t>(edge - edges.begin());

@@ -21,30 +21,40 @@ constexpr char closerOf(char opener) {
   return static_cast<char>(opener + 2);
 }
 
+[[gnu::always_inline]] inline std::uint32_t byteBefore(const char* at) {
+  return static_cast<std::uint8_t>(at[-1]);
+}
+
+// Whether a literal or a plain number reaches from `at` right to the `next` token. A block must be readable.
+[[gnu::always_inline]] inline bool isUsualAtom(const char* at, const char* next) {
+  const std::ptrdiff_t size = next - at;
+  if (*at > '9') {
+    const auto startsWith = [](const char* text, const char* word) {
+      return loadBytes<std::uint32_t>(text) == loadBytes<std::uint32_t>(word);
+    };
+    return size == 4 ? startsWith(at, "null") || startsWith(at, "true")
+                     : size == 5 && *at == 'f' && startsWith(at + 1, "alse");
+  }
+  if (size > kBlockSize) return false;
+  // Digits, with at most one point inside them.
+  const char* digits = at + (*at == '-' ? 1 : 0);
+  const std::uint32_t end = 1U << (next - digits);
+  const std::uint32_t others = bitsOf(static_cast<Block>(loadBytes<Block>(digits) - '0') > 9) & (end - 1);
+  const int whole = std::countr_zero(others | end);
+  const bool wholeIsGood = whole == 1 || (whole > 1 && *digits != '0');
+  return wholeIsGood && (others == 0 || (others == 1U << whole && digits[whole] == '.' && others << 1 != end));
+}
+
 // The end of the number or literal at `at`, or null. `next` is the following token.
 [[gnu::always_inline]] inline const char* endOfAtom(const char* at, const char* next, const char* textEnd) {
-  const std::ptrdiff_t size = next - at;
-  if (size <= kBlockSize && textEnd - at > kBlockSize) {
-    if (*at > '9') {
-      const auto startsWith = [](const char* text, const char* word) {
-        return loadBytes<std::uint32_t>(text) == loadBytes<std::uint32_t>(word);
-      };
-      if (size == 4 && (startsWith(at, "null") || startsWith(at, "true"))) return next;
-      if (size == 5 && *at == 'f' && startsWith(at + 1, "alse")) return next;
-    } else {
-      // Most numbers are digits with at most one point inside them.
-      const char* digits = at + (*at == '-' ? 1 : 0);
-      const std::uint32_t end = 1U << (next - digits);
-      const std::uint32_t others = bitsOf(static_cast<Block>(loadBytes<Block>(digits) - '0') > 9) & (end - 1);
-      const int whole = std::countr_zero(others | end);
-      const bool wholeIsGood = whole == 1 || (whole > 1 && *digits != '0');
-      if (wholeIsGood &&
-          (others == 0 || (others == 1U << whole && digits[whole] == '.' && others << 1 != end)))
-        return next;
-    }
-  }
+  if (textEnd - at > kBlockSize && isUsualAtom(at, next)) return next;
   const char* end = endOfJsonAtom(at, next);
   return end != nullptr && (end == next || isSpace(*end)) ? end : nullptr;
+}
+
+[[gnu::always_inline]] inline Value atomBetween(const char* at, const char* end) {
+  if (*at <= '9') return Value::digits(between(at, end));
+  return *at == 'n' ? Value::null() : Value::boolean(*at == 't');
 }
 
 }  // namespace
@@ -98,53 +108,48 @@ bool JsonParser::parseAll(std::string_view text, Arena& arena, const Projection&
   return *at;
 }
 
-[[gnu::always_inline]] inline void JsonParser::push(const Value& value) {
-  char* to = open_.reserve(sizeof value);
-  storeBytes(to, value);
-  open_.advanceTo(to + sizeof value);
+template <typename... Values>
+[[gnu::always_inline]] inline void JsonParser::push(const Values&... values) {
+  auto* to = reinterpret_cast<Value*>(open_.reserve(sizeof...(values) * sizeof(Value)));
+  ((*to++ = values), ...);
+  open_.advanceTo(reinterpret_cast<char*>(to));
 }
 
-[[gnu::always_inline]] inline Value JsonParser::readString() {
-  const char* begin = text_ + *token_++ + 1;
-  const char* end = peek() - 1;
+// `next` is the token after the string.
+[[gnu::always_inline]] inline Value JsonParser::stringBetween(const char* opening, const char* next) {
+  const char* end = next - 1;
   while (*end != '"') --end;
-  if (nextBackslash_ < end) {
-    if (nextBackslash_ < begin) nextBackslash_ = findByte(begin, textEnd_, '\\');
-    if (nextBackslash_ < end)
-      return Value::escapedText(arena_->make(EscapedText{between(begin, end), arena_, {}}));
-  }
-  return Value::plainText(between(begin, end));
+  const std::string_view inside = between(opening + 1, end);
+  if (nextBackslash_ < end) [[unlikely]]
+    return stringAfterBackslash(inside);
+  return Value::plainText(inside);
+}
+
+Value JsonParser::stringAfterBackslash(std::string_view inside) {
+  if (nextBackslash_ < inside.data()) nextBackslash_ = findByte(inside.data(), textEnd_, '\\');
+  if (nextBackslash_ >= endOf(inside)) return Value::plainText(inside);
+  return Value::escapedText(arena_->make(EscapedText{inside, arena_, {}}));
 }
 
 [[gnu::always_inline]] inline bool JsonParser::readValue(Wanted wanted, Shape& outer, Value& value) {
   if (atEnd()) return false;
   const char* at = peek();
-  if (*at == '"') {
-    value = readString();
-    return true;
-  }
   if (opensContainer(*at)) return readContainer(wanted, outer, value);
   ++token_;
-  const char* end = endOfAtom(at, peek(), textEnd_);
-  if (end == nullptr) return false;
-  if (*at <= '9') {
-    value = Value::digits(between(at, end));
-  } else {
-    value = *at == 'n' ? Value::null() : Value::boolean(*at == 't');
+  if (*at == '"') {
+    value = stringBetween(at, peek());
+    return true;
   }
-  return true;
+  const char* end = endOfAtom(at, peek(), textEnd_);
+  if (end != nullptr) value = atomBetween(at, end);
+  return end != nullptr;
 }
 
-[[gnu::always_inline]] inline bool JsonParser::skipValue(std::uint32_t depthLeft, Shape& outer) {
-  const char* at = peek();
-  if (opensContainer(*at)) {
-    Shape shape;
-    const bool good = skipContainer(depthLeft, shape);
-    outer = {std::max(outer.height, shape.height), std::min(outer.lowestBefore, shape.lowestBefore)};
-    return good;
-  }
-  ++token_;
-  return *at == '"' || endOfAtom(at, peek(), textEnd_) != nullptr;
+bool JsonParser::passContainer(std::uint32_t depthLeft, Shape& outer) {
+  Shape shape;
+  const bool good = skipContainer(depthLeft, shape);
+  outer = {std::max(outer.height, shape.height), std::min(outer.lowestBefore, shape.lowestBefore)};
+  return good;
 }
 
 bool JsonParser::readContainer(Wanted wanted, Shape& outer, Value& value) {
@@ -193,26 +198,74 @@ bool JsonParser::readItems(Wanted wanted, Shape& shape, SourceContainer& contain
   return separator == ']';
 }
 
+// The usual member has a plain key, a plain scalar and a comma. This loop takes those for as long as they come,
+// all if `kKept` and otherwise those that are not wanted. It calls nothing, so its state stays in registers.
+template <bool kKept>
+void JsonParser::readUsualMembers(const Projection& projection, Shape& shape) {
+  constexpr std::ptrdiff_t kTokens = 4;
+  constexpr std::ptrdiff_t kMostAtOnce = 64;
+  const char* const text = text_;
+  // Before this, no string has an escape and a block can be read at any token.
+  const std::ptrdiff_t plainEnd = std::min(nextBackslash_ - text, textEnd_ - text - kBlockSize - 1);
+  const std::uint32_t* token = token_;
+  const std::uint32_t* const stop = token + std::min(lastToken_ - token - kTokens, kMostAtOnce * kTokens);
+  auto* to = reinterpret_cast<Member*>(kKept ? open_.reserve(kMostAtOnce * sizeof(Member)) : nullptr);
+  std::uint32_t lowest = shape.lowestBefore;
+  for (; token < stop && static_cast<std::ptrdiff_t>(token[3]) < plainEnd; token += kTokens) {
+    const char* const opening = text + token[0];
+    const char* const colon = text + token[1];
+    if (*opening != '"' || loadBytes<std::uint16_t>(colon - 1) != loadBytes<std::uint16_t>("\":")) break;
+    const std::string_view name = between(opening + 1, colon - 1);
+    if (!kKept && projection.mayHave(name)) break;
+    const char* const at = text + token[2];
+    const char* const comma = text + token[3];
+    const bool isString = *at == '"';
+    if (*comma != ',' || !(isString ? comma[-1] == '"' : isUsualAtom(at, comma))) break;
+    lowest = std::min({lowest, byteBefore(opening), byteBefore(at)});
+    if constexpr (kKept)
+      *to++ = {Value::plainText(name), isString ? Value::plainText(between(at + 1, comma - 1)) : atomBetween(at, comma)};
+  }
+  token_ = token;
+  shape.lowestBefore = static_cast<std::uint8_t>(lowest);
+  if constexpr (kKept) open_.advanceTo(reinterpret_cast<char*>(to));
+}
+
 bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& container) {
   const Projection& projection = *wanted.projection;
   const std::size_t first = open_.size();
+  std::uint64_t seen = 0;
+  bool mayRepeat = wanted.kept;
+  bool wasWanted = false;
   char separator = ',';
   while (separator == ',') {
-    if (atEnd() || *peek() != '"') return false;
-    shape.lowestBefore = std::min(shape.lowestBefore, static_cast<std::uint8_t>(peek()[-1]));
-    const Value key = readString();
-    if (takeToken(shape) != ':') return false;
-    shape.lowestBefore = std::min(shape.lowestBefore, static_cast<std::uint8_t>(peek()[-1]));
+    if (wanted.kept) {
+      readUsualMembers<true>(projection, shape);
+    } else if (!wasWanted) {
+      readUsualMembers<false>(projection, shape);
+    }
+    if (lastToken_ - token_ < 4) return false;
+    const char* const opening = text_ + token_[0];
+    const char* const colon = text_ + token_[1];
+    const char* const at = text_ + token_[2];
+    if (*opening != '"' || *colon != ':') return false;
+    shape.lowestBefore = static_cast<std::uint8_t>(
+        std::min({std::uint32_t{shape.lowestBefore}, byteBefore(opening), byteBefore(colon), byteBefore(at)}));
+    token_ += 2;
+    const Value key = stringBetween(opening, colon);
     const Projection* child = &projection;
-    if (!projection.whole)
-      child = !wanted.kept || opensContainer(*peek()) ? projection.find(key.asText()) : nullptr;
-    if (child != nullptr || wanted.kept) {
-      Value value;
-      if (!readValue({child, wanted.kept, wanted.depthLeft}, shape, value)) return false;
-      push(key);
-      push(value);
-    } else if (!skipValue(wanted.depthLeft, shape)) {
+    if (!projection.whole) child = !wanted.kept || opensContainer(*at) ? projection.find(key.asText()) : nullptr;
+    wasWanted = child != nullptr || wanted.kept;
+    Value value;
+    if (!wasWanted && opensContainer(*at)) {
+      if (!passContainer(wanted.depthLeft, shape)) return false;
+    } else if (!readValue({child, wanted.kept, wanted.depthLeft}, shape, value)) {
       return false;
+    }
+    if (wasWanted) push(key, value);
+    if (wasWanted && !wanted.kept) {
+      const std::uint64_t bit = std::uint64_t{1} << ((child - projection.children.data()) % 64);
+      mayRepeat |= (seen & bit) != 0;
+      seen |= bit;
     }
     separator = takeToken(shape);
   }
@@ -221,7 +274,7 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
   copyBytes(reinterpret_cast<char*>(members), open_.data() + first, size * sizeof(Member));
   open_.truncate(first);
   container.children = members;
-  container.size = size < 2 ? size : foldRepeatedKeys(members, size);
+  container.size = mayRepeat && size > 1 ? foldRepeatedKeys(members, size) : size;
   return separator == '}';
 }
 

@@ -56,12 +56,16 @@ class JsonParser {
   bool readContainer(Wanted wanted, Shape& outer, Value& value);
   bool readItems(Wanted wanted, Shape& shape, SourceContainer& container);
   bool readMembers(Wanted wanted, Shape& shape, SourceContainer& container);
-  bool skipValue(std::uint32_t depthLeft, Shape& outer);
+  template <bool kKept>
+  [[gnu::noinline]] void readUsualMembers(const Projection& projection, Shape& shape);
+  bool passContainer(std::uint32_t depthLeft, Shape& outer);
   bool skipContainer(std::uint32_t depthLeft, Shape& shape);
-  Value readString();
+  Value stringBetween(const char* opening, const char* next);
+  [[gnu::noinline]] Value stringAfterBackslash(std::string_view inside);
   char takeToken(Shape& shape);
-  void push(const Value& value);
-  std::uint32_t foldRepeatedKeys(Member* members, std::uint32_t size);
+  template <typename... Values>
+  void push(const Values&... values);
+  [[gnu::noinline]] std::uint32_t foldRepeatedKeys(Member* members, std::uint32_t size);
 
   StructuralIndex index_;
   const char* text_ = nullptr;

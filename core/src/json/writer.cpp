@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "base/utf8.hpp"
 #include "json/json.hpp"
 #include "json/structural_index.hpp"
@@ -13,7 +15,7 @@ void writeUnitEscape(char32_t unit, Buffer& out) {
   for (int shift = 12; shift >= 0; shift -= 4) out.push("0123456789abcdef"[unit >> shift & 0xF]);
 }
 
-[[gnu::always_inline]] inline char* quote(char* to, std::string_view json) {
+char* quote(char* to, std::string_view json) {
   *to = '"';
   to = copyBytes(to + 1, json.data(), json.size());
   *to = '"';
@@ -26,21 +28,39 @@ class JsonWriter {
       : workspace_(workspace), out_(out), start_(out.size()), indent_(indent), level_(level) {}
 
   void writeAll(const Value& value) {
-    write(value, 0);
+    value.isObject() && value.form() == Form::Direct ? writeObject(value.members(), 1) : writeOther(value, 0);
     checkSize();
     workspace_.spendBytes(out_.size() - start_);
   }
 
  private:
+  /// Room for that much text and its punctuation. The size is checked whenever memory would be taken.
+  [[gnu::always_inline]] char* reserve(std::size_t textSize) {
+    const std::size_t size = textSize + 2 * kBlockSize;
+    if (out_.room() < size) checkSize();
+    return out_.reserve(size);
+  }
+
+  static bool isCopied(const Value& value) { return value.form() == Form::Plain || value.form() == Form::Digits; }
+
+  [[gnu::always_inline]] static char* copy(char* to, const Value& value) {
+    const std::size_t quotes = value.form() == Form::Plain ? 1 : 0;
+    *to = '"';
+    to = spillText(to + quotes, value.bytes());
+    *to = '"';
+    return to + quotes;
+  }
+
   [[gnu::always_inline]] void write(const Value& value, unsigned depth) {
-    if (value.form() == Form::Plain) {
-      const std::string_view text = value.asText();
-      out_.advanceTo(quote(out_.reserve(text.size() + 2), text));
-    } else if (value.form() == Form::Digits) {
-      const std::string_view digits = value.asDigits();
-      out_.advanceTo(copyBytes(out_.reserve(digits.size()), digits.data(), digits.size()));
+    if (value.form() == Form::Scaled) {
+      writeNumber(value, out_);
+    } else if (value.isNull() && value.form() == Form::Direct) {
+      char* const to = reserve(0);
+      std::memcpy(to, "null", 4);
+      out_.advanceTo(to + 4);
     } else {
       writeOther(value, depth);
+      checkSize();
     }
   }
 
@@ -79,34 +99,38 @@ class JsonWriter {
       out_.push(before);
       before = ',';
       if (indent_ != 0) breakLine(depth);
-      write(item, depth);
-      checkSize();
+      isCopied(item) ? out_.advanceTo(copy(reserve(item.bytes().size()), item)) : write(item, depth);
     }
     close(items.empty(), "[]", depth);
   }
 
-  void writeObject(std::span<const Member> members, unsigned depth) {
+  [[gnu::noinline]] void writeObject(std::span<const Member> members, unsigned depth) {
     enter(members.size(), depth);
     char before = '{';
+    const bool compact = indent_ == 0;
     for (const Member& member : members) {
-      if (member.key.form() == Form::Plain && indent_ == 0) {
-        const std::string_view name = member.name();
-        char* to = out_.reserve(name.size() + 4);
-        *to = before;
-        to = quote(to + 1, name);
-        *to = ':';
-        out_.advanceTo(to + 1);
-      } else {
-        writeKey(before, member.key, depth);
+      const Value& value = member.value;
+      if (member.key.form() != Form::Plain || !compact) {
+        writeKey(std::exchange(before, ','), member.key, depth);
+        writeOther(value, depth);
+        checkSize();
+        continue;
       }
-      before = ',';
-      write(member.value, depth);
-      checkSize();
+      const std::string_view name = member.key.bytes();
+      const bool copies = isCopied(value);
+      char* to = reserve(name.size() + (copies ? value.bytes().size() : 0));
+      to[0] = std::exchange(before, ',');
+      to[1] = '"';
+      to = spillText(to + 2, name);
+      to[0] = '"';
+      to[1] = ':';
+      out_.advanceTo(copies ? copy(to + 2, value) : to + 2);
+      if (!copies) write(value, depth);
     }
     close(members.empty(), "{}", depth);
   }
 
-  void writeKey(char before, const Value& key, unsigned depth) {
+  [[gnu::noinline]] void writeKey(char before, const Value& key, unsigned depth) {
     out_.push(before);
     if (indent_ != 0) breakLine(depth);
     writeOther(key.form() == Form::Escaped ? key : Value::text(key.asText()), depth);
@@ -127,12 +151,13 @@ class JsonWriter {
     out_.push(brackets[1]);
   }
 
-  void breakLine(unsigned depth) {
+  [[gnu::noinline]] void breakLine(unsigned depth) {
     const std::size_t spaces = std::size_t{indent_} * (level_ + depth);
     char* to = out_.reserve(spaces + 1);
     *to = '\n';
     std::memset(to + 1, ' ', spaces);
     out_.advanceTo(to + spaces + 1);
+    checkSize();
   }
 
   void checkSize() const {

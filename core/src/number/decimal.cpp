@@ -114,6 +114,16 @@ int signOf(const Decimal& decimal) {
   return decimal.negative ? -1 : 1;
 }
 
+[[gnu::noinline]] int compareInFull(const Value& a, const Value& b) {
+  if (a.form() == Form::Double && b.form() == Form::Double) return order(a.asDouble(), b.asDouble());
+  DigitRoom firstRoom;
+  DigitRoom secondRoom;
+  const Decimal first = decimalOf(a, firstRoom);
+  const Decimal second = decimalOf(b, secondRoom);
+  const int sign = signOf(first);
+  return sign == signOf(second) ? sign * compareMagnitudes(first, second) : order(sign, signOf(second));
+}
+
 /// Enough for the digits, their padding, and a sign, point and exponent.
 std::uint64_t roomToWrite(const Decimal& decimal, bool plain) {
   const std::int64_t size = decimal.size();
@@ -228,14 +238,7 @@ int compareMagnitudes(const Decimal& a, const Decimal& b) {
 int compareNumbers(const Value& a, const Value& b) {
   ShortDecimal x;
   ShortDecimal y;
-  if (readAligned(a, b, x, y)) return order(x.coefficient, y.coefficient);
-  if (a.form() == Form::Double && b.form() == Form::Double) return order(a.asDouble(), b.asDouble());
-  DigitRoom firstRoom;
-  DigitRoom secondRoom;
-  const Decimal first = decimalOf(a, firstRoom);
-  const Decimal second = decimalOf(b, secondRoom);
-  const int sign = signOf(first);
-  return sign == signOf(second) ? sign * compareMagnitudes(first, second) : order(sign, signOf(second));
+  return readAligned(a, b, x, y) ? order(x.coefficient, y.coefficient) : compareInFull(a, b);
 }
 
 Value toScaled(const Value& number) {

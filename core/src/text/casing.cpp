@@ -118,7 +118,7 @@ char* writeUpper(char* to, char32_t codePoint) {
   if (!hasProperty(codePoint, CharacterProperty::Cased)) return writeCodePoint(to, codePoint);
   const auto* const exception =
       std::ranges::lower_bound(kUpperCaseExceptions, codePoint, {}, &UpperCaseException::codePoint);
-  if (exception == std::end(kUpperCaseExceptions) || exception->codePoint != codePoint) {
+  if (exception == std::end(kUpperCaseExceptions) || char32_t{exception->codePoint} != codePoint) {
     const bool isLower = hasProperty(codePoint, CharacterProperty::Lowercase);
     return writeCodePoint(to, isLower ? otherCaseOf(codePoint) : codePoint);
   }

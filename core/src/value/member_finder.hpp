@@ -16,7 +16,7 @@ class MemberFinder {
 
   /// The member's position, or the number of members. `guess` is tried first, and corrected.
   std::size_t find(std::string_view name, std::uint32_t& guess) {
-    if (guess < members_.size() && sameBytes(members_[guess].name(), name)) return guess;
+    if (guess < members_.size() && sameText(members_[guess].name(), name)) return guess;
     const std::size_t position = search(name);
     if (position < members_.size()) guess = static_cast<std::uint32_t>(position);
     return position;

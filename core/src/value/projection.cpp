@@ -9,7 +9,7 @@ namespace fieldwright {
 namespace {
 
 // Children are sorted, so that a mapping of many fields does not make reading quadratic.
-std::size_t placeOf(const std::vector<Projection>& children, std::string_view key) {
+[[gnu::noinline]] std::size_t placeOf(const std::vector<Projection>& children, std::string_view key) {
   const auto before = [](const Projection& child, std::string_view name) { return child.name < name; };
   return static_cast<std::size_t>(std::lower_bound(children.begin(), children.end(), key, before) -
                                   children.begin());
@@ -17,26 +17,29 @@ std::size_t placeOf(const std::vector<Projection>& children, std::string_view ke
 
 }  // namespace
 
-const Projection* Projection::search(std::string_view key) const {
+const Projection* Projection::search(std::string_view key, std::uint8_t place) const {
   constexpr std::size_t kMostToScan = 16;
-  if (children.size() > kMostToScan) {
-    const std::size_t place = placeOf(children, key);
-    return place < children.size() && children[place].name == key ? &children[place] : nullptr;
+  std::size_t position = place - 1U;
+  if (place == kSeveral && children.size() > kMostToScan) {
+    position = std::min(placeOf(children, key), children.size() - 1);
+  } else if (place == kSeveral) {
+    for (position = children.size() - 1; position > 0 && !sameText(children[position].name, key);) --position;
   }
-  for (const Projection& child : children) {
-    if (sameBytes(child.name, key)) return &child;
-  }
-  return nullptr;
+  return sameText(children[position].name, key) ? &children[position] : nullptr;
 }
 
 Projection& Projection::enter(std::string_view key) {
   entered = true;
-  nameSizes |= std::uint64_t{1} << (key.size() % 64);
-  const std::size_t place = placeOf(children, key);
-  if (place == children.size() || children[place].name != key) {
-    children.emplace(children.begin() + static_cast<std::ptrdiff_t>(place))->name = key;
+  const std::size_t position = placeOf(children, key);
+  if (position < children.size() && children[position].name == key) return children[position];
+  for (std::uint8_t& place : places) {
+    if (place > position && place != kSeveral) ++place;
   }
-  return children[place];
+  std::uint8_t& place = places[roughHash(key)];
+  place = place == 0 && position < kSeveral ? static_cast<std::uint8_t>(position + 1) : kSeveral;
+  Projection& child = *children.emplace(children.begin() + static_cast<std::ptrdiff_t>(position));
+  child.name = key;
+  return child;
 }
 
 const Projection& Projection::everything() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -21,13 +22,20 @@ struct Projection {
   /// An item past its first is read, so it is not complete until no more can come.
   bool indexed = false;
 
-  /// Bit `size % 64` is set for each child's name, which rules out most other names at once.
-  std::uint64_t nameSizes = 0;
+  /// By a rough hash of its name, a child's position plus one; kSeveral if that does not tell.
+  std::array<std::uint8_t, 64> places{};
+  static constexpr std::uint8_t kSeveral = UINT8_MAX;
 
-  [[nodiscard]] const Projection* find(std::string_view key) const {
-    return (nameSizes >> (key.size() % 64) & 1) == 0 ? nullptr : search(key);
+  [[gnu::always_inline]] static std::size_t roughHash(std::string_view key) {
+    const auto byteAt = [key](std::size_t at) { return static_cast<std::size_t>(static_cast<std::uint8_t>(key[at])); };
+    return key.empty() ? 0 : (key.size() * 11 + byteAt(0) * 5 + byteAt(key.size() - 1)) % 64;
   }
-  [[nodiscard]] const Projection* search(std::string_view key) const;
+  [[nodiscard, gnu::always_inline]] bool mayHave(std::string_view key) const { return places[roughHash(key)] != 0; }
+  [[nodiscard, gnu::always_inline]] const Projection* find(std::string_view key) const {
+    const std::uint8_t place = places[roughHash(key)];
+    return place == 0 ? nullptr : search(key, place);
+  }
+  [[nodiscard]] const Projection* search(std::string_view key, std::uint8_t place) const;
   Projection& enter(std::string_view key);
 
   static const Projection& everything();

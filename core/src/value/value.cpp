@@ -5,7 +5,7 @@
 namespace fieldwright {
 
 std::string_view Value::decodedText() const {
-  if (form_ == Form::Element) return asElement().text;
+  if (form() == Form::Element) return asElement().text;
   EscapedText& text = asEscaped();
   if (text.decoded.data() == nullptr) {
     char* bytes = text.arena->allocateBytes(text.json.size());
@@ -24,7 +24,7 @@ Value Value::field(std::string_view name) const {
 
 std::size_t findMember(std::span<const Member> members, std::string_view name) {
   std::size_t position = 0;
-  while (position < members.size() && !sameBytes(members[position].name(), name)) ++position;
+  while (position < members.size() && !sameText(members[position].name(), name)) ++position;
   return position;
 }
 

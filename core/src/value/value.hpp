@@ -2,6 +2,7 @@
 // the plan. Strings and containers read from JSON are decoded only when something looks inside them.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -72,101 +73,91 @@ class Value {
   /// Missing.
   constexpr Value() = default;
 
-  static constexpr Value null() { return {Kind::Null, Form::Direct, 0, {.integer = 0}}; }
-  static constexpr Value boolean(bool truth) {
-    return {Kind::Boolean, Form::Direct, 0, {.integer = truth ? 1 : 0}};
-  }
+  static constexpr Value null() { return {Kind::Null, Form::Direct, 0, 0}; }
+  static constexpr Value boolean(bool truth) { return {Kind::Boolean, Form::Direct, 0, truth ? 1U : 0U}; }
   static constexpr Value integer(std::int64_t whole) { return scaled(whole, 0); }
   static constexpr Value scaled(std::int64_t coefficient, std::int32_t exponent) {
-    return {Kind::Number, Form::Scaled, static_cast<std::uint32_t>(exponent), {.integer = coefficient}};
+    return {Kind::Number, Form::Scaled, static_cast<std::uint32_t>(exponent),
+            static_cast<std::uint64_t>(coefficient)};
   }
   /// `finite` must be neither NaN nor infinite.
-  static constexpr Value real(double finite) { return {Kind::Number, Form::Double, 0, {.real = finite}}; }
-  static constexpr Value digits(std::string_view json) {
-    return {Kind::Number, Form::Digits, json.size(), {json.data()}};
+  static Value real(double finite) {
+    return {Kind::Number, Form::Double, 0, std::bit_cast<std::uint64_t>(finite)};
   }
-  static constexpr Value text(std::string_view text) {
-    return {Kind::Text, Form::Direct, text.size(), {text.data()}};
-  }
+  static Value digits(std::string_view json) { return at(json.data(), Kind::Number, Form::Digits, json.size()); }
+  static Value text(std::string_view text) { return at(text.data(), Kind::Text, Form::Direct, text.size()); }
   /// Text without quotes, backslashes, control characters or lone surrogates.
-  static constexpr Value plainText(std::string_view text) {
-    return {Kind::Text, Form::Plain, text.size(), {text.data()}};
-  }
-  static Value escapedText(EscapedText* text) { return {Kind::Text, Form::Escaped, 0, {text}}; }
+  static Value plainText(std::string_view text) { return at(text.data(), Kind::Text, Form::Plain, text.size()); }
+  static Value escapedText(EscapedText* text) { return at(text, Kind::Text, Form::Escaped); }
   /// No item may be missing.
-  static Value list(const Value* items, std::size_t size) {
-    return {Kind::List, Form::Direct, size, {items}};
-  }
+  static Value list(const Value* items, std::size_t size) { return at(items, Kind::List, Form::Direct, size); }
   static Value repeated(const Value* items, std::size_t size) {
-    return {Kind::List, Form::Repeated, size, {items}};
+    return at(items, Kind::List, Form::Repeated, size);
   }
   /// Keys must be distinct, and no value missing.
   static Value object(const Member* members, std::size_t size) {
-    return {Kind::Object, Form::Direct, size, {members}};
+    return at(members, Kind::Object, Form::Direct, size);
   }
-  static Value source(Kind kind, SourceContainer* container) { return {kind, Form::Source, 0, {container}}; }
-  static Value element(Kind kind, const XmlElement* element) { return {kind, Form::Element, 0, {element}}; }
+  static Value source(Kind kind, SourceContainer* container) { return at(container, kind, Form::Source); }
+  static Value element(Kind kind, const XmlElement* element) { return at(element, kind, Form::Element); }
 
-  [[nodiscard]] Kind kind() const { return kind_; }
-  [[nodiscard]] Form form() const { return form_; }
-  [[nodiscard]] bool isMissing() const { return kind_ == Kind::Missing; }
-  [[nodiscard]] bool isNull() const { return kind_ == Kind::Null; }
+  [[nodiscard]] Kind kind() const { return static_cast<Kind>(header_); }
+  [[nodiscard]] Form form() const { return static_cast<Form>(header_ >> 8); }
+  [[nodiscard]] bool isMissing() const { return kind() == Kind::Missing; }
+  [[nodiscard]] bool isNull() const { return kind() == Kind::Null; }
   /// Missing or null.
-  [[nodiscard]] bool isAbsent() const { return kind_ <= Kind::Null; }
-  [[nodiscard]] bool isBoolean() const { return kind_ == Kind::Boolean; }
-  [[nodiscard]] bool isNumber() const { return kind_ == Kind::Number; }
-  [[nodiscard]] bool isText() const { return kind_ == Kind::Text; }
-  [[nodiscard]] bool isList() const { return kind_ == Kind::List; }
-  [[nodiscard]] bool isObject() const { return kind_ == Kind::Object; }
+  [[nodiscard]] bool isAbsent() const { return kind() <= Kind::Null; }
+  [[nodiscard]] bool isBoolean() const { return kind() == Kind::Boolean; }
+  [[nodiscard]] bool isNumber() const { return kind() == Kind::Number; }
+  [[nodiscard]] bool isText() const { return kind() == Kind::Text; }
+  [[nodiscard]] bool isList() const { return kind() == Kind::List; }
+  [[nodiscard]] bool isObject() const { return kind() == Kind::Object; }
   /// An object, or an XML leaf with its attributes.
-  [[nodiscard]] bool hasMembers() const { return kind_ == Kind::Object || form_ == Form::Element; }
+  [[nodiscard]] bool hasMembers() const { return kind() == Kind::Object || form() == Form::Element; }
 
   // Each accessor requires the matching kind or form.
-  [[nodiscard]] bool asBoolean() const { return payload_.integer != 0; }
-  [[nodiscard]] std::string_view asText() const { return form_ <= Form::Plain ? bytes() : decodedText(); }
+  [[nodiscard]] bool asBoolean() const { return payload_ != 0; }
+  [[nodiscard]] std::string_view asText() const { return form() <= Form::Plain ? bytes() : decodedText(); }
   [[nodiscard]] std::span<const Value> items() const;
   [[nodiscard]] std::span<const Member> members() const;
+  /// For an object: its members if they have been read already, and otherwise none.
+  [[nodiscard]] std::span<const Member> membersAtHand() const;
+  /// The text of a value in Direct or Plain form, or of Digits.
+  [[nodiscard]] std::string_view bytes() const { return {pointee<char>(), size()}; }
   [[nodiscard]] std::string_view asDigits() const { return bytes(); }
-  [[nodiscard]] std::int64_t coefficient() const { return payload_.integer; }
-  [[nodiscard]] std::int32_t exponent() const { return static_cast<std::int32_t>(size_); }
-  [[nodiscard]] double asDouble() const { return payload_.real; }
+  [[nodiscard]] std::int64_t coefficient() const { return static_cast<std::int64_t>(payload_); }
+  [[nodiscard]] std::int32_t exponent() const { return static_cast<std::int32_t>(size()); }
+  [[nodiscard]] double asDouble() const { return std::bit_cast<double>(payload_); }
   [[nodiscard]] EscapedText& asEscaped() const { return *pointee<EscapedText>(); }
   [[nodiscard]] SourceContainer& asSource() const { return *pointee<SourceContainer>(); }
   [[nodiscard]] const XmlElement& asElement() const { return *pointee<XmlElement>(); }
 
   /// Whether this is a copy of that very value, rather than an equal one.
   [[nodiscard]] bool isSameAs(const Value& other) const {
-    const bool isInline = kind_ == Kind::Boolean || form_ == Form::Scaled || form_ == Form::Double;
-    return kind_ == other.kind_ && form_ == other.form_ && size_ == other.size_ &&
-           (isInline ? payload_.integer == other.payload_.integer
-                     : payload_.pointer == other.payload_.pointer);
+    return header_ == other.header_ && payload_ == other.payload_;
   }
 
   /// The member of that name; missing if there is none, or if this value has no members.
   [[nodiscard]] Value field(std::string_view name) const;
 
  private:
-  union Payload {
-    const void* pointer;
-    std::int64_t integer;
-    double real;
-  };
-
-  constexpr Value(Kind kind, Form form, std::size_t size, Payload payload)
-      : payload_(payload), size_(static_cast<std::uint32_t>(size)), kind_(kind), form_(form) {}
+  constexpr Value(Kind kind, Form form, std::uint64_t size, std::uint64_t payload)
+      : payload_(payload),
+        header_(size << 32 | static_cast<std::uint64_t>(form) << 8 | static_cast<std::uint64_t>(kind)) {}
+  static Value at(const void* pointee, Kind kind, Form form, std::size_t size = 0) {
+    return {kind, form, size, reinterpret_cast<std::uintptr_t>(pointee)};
+  }
 
   template <typename T>
   [[nodiscard]] T* pointee() const {
-    return static_cast<T*>(const_cast<void*>(payload_.pointer));
+    return reinterpret_cast<T*>(static_cast<std::uintptr_t>(payload_));
   }
-  [[nodiscard]] std::string_view bytes() const { return {pointee<char>(), size_}; }
-  [[nodiscard]] std::string_view decodedText() const;
-  [[nodiscard]] const SourceContainer& expanded() const;
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(header_ >> 32); }
+  [[nodiscard, gnu::noinline]] std::string_view decodedText() const;
 
-  Payload payload_{.integer = 0};
-  std::uint32_t size_ = 0;
-  Kind kind_ = Kind::Missing;
-  Form form_ = Form::Direct;
+  // Two whole words: a processor stalls on copying a word that was just written in pieces.
+  std::uint64_t payload_ = 0;
+  std::uint64_t header_ = 0;
 };
 
 struct Member {
@@ -180,23 +171,22 @@ struct Member {
 /// Reads the children of a container that was only validated so far.
 void expandSource(SourceContainer& container);
 
-inline const SourceContainer& Value::expanded() const {
+inline std::span<const Value> Value::items() const {
+  if (form() != Form::Source) return {pointee<Value>(), size()};
   SourceContainer& container = asSource();
   if (!container.expanded) expandSource(container);
-  return container;
-}
-
-inline std::span<const Value> Value::items() const {
-  if (form_ != Form::Source) return {pointee<Value>(), size_};
-  const SourceContainer& container = expanded();
   return {static_cast<const Value*>(container.children), container.size};
 }
 
+[[gnu::always_inline]] inline std::span<const Member> Value::membersAtHand() const {
+  if (form() == Form::Source) return {static_cast<const Member*>(asSource().children), asSource().size};
+  if (form() == Form::Element) return {asElement().members, asElement().size};
+  return {pointee<Member>(), size()};
+}
+
 inline std::span<const Member> Value::members() const {
-  if (form_ == Form::Direct) return {pointee<Member>(), size_};
-  if (form_ == Form::Element) return {asElement().members, asElement().size};
-  const SourceContainer& container = expanded();
-  return {static_cast<const Member*>(container.children), container.size};
+  if (form() == Form::Source && !asSource().expanded) expandSource(asSource());
+  return membersAtHand();
 }
 
 /// The position of the member with that name, or `members.size()`.

@@ -17,6 +17,8 @@ void XmlCapture::begin(const Projection& projection) {
 
 bool XmlCapture::advance() {
   for (;;) {
+    if (const Open& inner = open_.back(); !inner.wantsContent && !namespaces_.renames() && scanner_.skipLeaves(inner.projection))
+      fragment_.elements[inner.element].hasChildElements = true;
     switch (scanner_.next()) {
       case XmlToken::StartTag:
         startChild();

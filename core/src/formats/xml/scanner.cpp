@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/utf8.hpp"
 
@@ -106,7 +107,7 @@ inline XmlToken XmlScanner::content(const char* end, std::string_view markup, st
   if (at[1] == '/') {
     const std::string_view name = openName();
     const std::size_t size = name.size();
-    if (between(at, end).size() > size + 2 && at[size + 2] == '>' && sameBytes({at + 2, size}, name) &&
+    if (between(at, end).size() > size + 2 && at[size + 2] == '>' && sameText({at + 2, size}, name) &&
         depth_ > entityDepth_)
       return closeElement(at + size + 3);
   } else if (const char* nameEnd = skipPlainName(at + 1); nameEnd < end && *nameEnd == '>' &&
@@ -120,11 +121,40 @@ inline XmlToken XmlScanner::content(const char* end, std::string_view markup, st
   return readMarkup();
 }
 
+bool XmlScanner::skipLeaves(const Projection* wanted) {
+  if (mode_ != Mode::Content || waiting_ || searched_ != 0 || depth_ == nameStarts_.size() ||
+      dtd_.hasAttributeLists())
+    return false;
+  const char* const end = end_;
+  const char* passed = at_;
+  for (;;) {
+    const char* at = passed;
+    while (at < end && *at != '<' && isSpace(*at)) ++at;
+    if (at == end || *at != '<' || xmlNameByte(at[1]) != XmlNameByte::Start) break;
+    const std::string_view name = between(at + 1, skipPlainName(at + 1));
+    at = endOf(name);
+    if (end - at < 2 || (wanted != nullptr && wanted->find(name) != nullptr)) break;
+    if (*at == '>') {
+      at = skipPlainText(at + 1, end, '<', '&', ']');
+      if (between(at, end).size() < name.size() + 3 || at[0] != '<' || at[1] != '/' ||
+          at[name.size() + 2] != '>' || !sameText({at + 2, name.size()}, name))
+        break;
+      passed = at + name.size() + 3;
+    } else if (at[0] == '/' && at[1] == '>') {
+      passed = at + 2;
+    } else {
+      break;
+    }
+  }
+  return std::exchange(at_, passed) != passed;
+}
+
 XmlToken XmlScanner::next() {
   if (waiting_) resume();
   for (;;) {
     XmlToken token = XmlToken::None;
     if (mode_ == Mode::Content) {
+      if (skippedDepth_ != 0) skipLeaves(nullptr);
       token = readContent();
     } else if (mode_ == Mode::EmptyElement) {
       token = closeElement(at_);

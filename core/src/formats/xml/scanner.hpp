@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/xml/start_tag.hpp"
+#include "value/projection.hpp"
 
 namespace fieldwright {
 
@@ -46,6 +47,9 @@ class XmlScanner {
   void reportContent(bool wanted) { reportsContent_ = wanted; }
   /// After a start tag: the rest of that element, its end tag included, is only checked.
   void skipElement() { skippedDepth_ = depth_; }
+  /// Checks and passes the plain leaves that come next, and the space around them, up to one that is `wanted`.
+  /// Returns whether there were any.
+  bool skipLeaves(const Projection* wanted);
 
   /// After a start tag: keeps that element's text in the input, within `recordBytes`.
   void hold() { held_ = tagStart_; }

@@ -1,8 +1,10 @@
 #include "steps/nest/shape.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/key_index.hpp"
+#include "mapping/plan.hpp"
 #include "steps/paths.hpp"
 
 namespace fieldwright {
@@ -83,10 +85,18 @@ class ShapeCompiler {
     compiler_.lineage.consult(expression);
     if (level != Shape::kRoot) {
       addLeaf({expression.node, false}, level);
+      shape.levels[level].alwaysNew = setting.text() == "$recordNo" && expression.variables.empty() &&
+                                      !recordsMayShareNumbers();
       return;
     }
     compiler_.report.warn(setting, "bad_option", {"#key has no effect outside a repeating node"},
                           {"End the key of the node that should repeat in []."});
+  }
+
+  [[nodiscard]] bool recordsMayShareNumbers() const {
+    const std::vector<PlannedStep>& before = compiler_.plan.steps;
+    return std::any_of(before.begin(), before.end(),
+                       [](const PlannedStep& step) { return step.role != StepRole::OneRecord; });
   }
 
   std::uint32_t addLeaf(const ShapeLeaf& leaf, std::uint32_t level) {

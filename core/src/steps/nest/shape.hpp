@@ -30,6 +30,8 @@ struct ShapeLevel {
   std::vector<std::uint32_t> leaves;
   /// The levels directly inside it; they come later in `Shape::levels`.
   std::vector<std::uint32_t> repeats;
+  /// No two records can have the same `#key`, so its nodes need not be found again.
+  bool alwaysNew = false;
 };
 
 struct ShapeLeaf {

@@ -50,7 +50,7 @@ class TreeCollector final : public Collector {
     started_ = true;
     const Value* const values = prepared.items().data();
     const Effect onRoot = overwriteRoot(context, values);
-    const Effect onRepeats = addBelow(context, root(), kRootNumber, rootBranches_.data(), values);
+    const Effect onRepeats = addBelow(context, root(), rootBranches_.data(), values);
     if ((onRepeats == Effect::None ? onRoot : onRepeats) != Effect::Duplicate) return;
     if (duplicates_++ == 0) firstDuplicate_ = origin.recordNo;
   }
@@ -81,7 +81,6 @@ class TreeCollector final : public Collector {
  private:
   /// In rising order: a record's effect is the greatest that it has anywhere.
   enum class Effect : std::uint8_t { None, Duplicate, Added };
-  static constexpr std::uint32_t kRootNumber = KeyIndex::kAbsent;
 
   /// What one node is built from.
   struct Source {
@@ -98,6 +97,7 @@ class TreeCollector final : public Collector {
       hasContent |= shape_.leaves[leaf].written && !values[leaf].isNull();
     for (const std::uint32_t inner : level.repeats) hasContent |= !identities[inner].isNull();
     if (!hasContent) return Value::null();
+    if (level.alwaysNew) return Value::boolean(true);
     key_.clear();
     for (const std::uint32_t leaf : level.leaves) appendIdentity(context, values[leaf], key_);
     return context.copyText(key_.view());
@@ -118,43 +118,43 @@ class TreeCollector final : public Collector {
     return effect;
   }
 
-  /// One index serves the whole tree: a node's key is its parent's number, its level and its identity.
-  Effect addBelow(Context& context, const ShapeLevel& level, std::uint32_t parent, Branch* branches,
-                  const Value* values) {
+  Effect addBelow(Context& context, const ShapeLevel& level, Branch* branches, const Value* values) {
     Effect effect = Effect::None;
     for (std::size_t at = 0; at < level.repeats.size(); ++at) {
       const std::uint32_t inner = level.repeats[at];
       const Value& identity = values[shape_.leaves.size() + inner];
       if (identity.isNull()) continue;
-      const std::string_view key = keyOf(parent, inner, identity.asText());
-      std::uint32_t number = index_.find(key);
-      effect = std::max(effect, number == KeyIndex::kAbsent ? Effect::Added : Effect::Duplicate);
       const ShapeLevel& repeat = shape_.levels[inner];
-      if (number == KeyIndex::kAbsent) {
-        number = index_.add(arena_, arena_.copy(key));
-        addNode(context, repeat, branches[at], values);
+      const std::string_view key = repeat.alwaysNew ? "" : keyOf(branches[at], identity.asText());
+      const std::uint32_t number = repeat.alwaysNew ? KeyIndex::kAbsent : index_.find(key);
+      const bool isNew = number == KeyIndex::kAbsent;
+      effect = std::max(effect, isNew ? Effect::Added : Effect::Duplicate);
+      Branch* const below = isNew ? addNode(context, repeat, branches[at], values) : branchesOf_[number];
+      if (isNew && !repeat.alwaysNew) {
+        index_.add(arena_, arena_.copy(key));
+        branchesOf_.push(arena_, below);
       }
-      if (!repeat.repeats.empty())
-        effect = std::max(effect, addBelow(context, repeat, number, branchesOf_[number], values));
+      if (!repeat.repeats.empty()) effect = std::max(effect, addBelow(context, repeat, below, values));
     }
     return effect;
   }
 
-  std::string_view keyOf(std::uint32_t parent, std::uint32_t level, std::string_view identity) {
-    constexpr std::size_t kPrefixSize = sizeof parent + sizeof level;
+  /// One index serves the whole tree: a node's key is the address of its branch, and its identity.
+  std::string_view keyOf(const Branch& branch, std::string_view identity) {
+    const auto address = reinterpret_cast<std::uintptr_t>(&branch);
     key_.clear();
-    char* const key = key_.reserve(kPrefixSize + identity.size());
-    storeBytes(key, parent);
-    storeBytes(key + sizeof parent, level);
-    return between(key, copyBytes(key + kPrefixSize, identity.data(), identity.size()));
+    char* const key = key_.reserve(sizeof address + identity.size() + kBlockSize);
+    storeBytes(key, address);
+    return between(key, spillText(key + sizeof address, identity));
   }
 
-  void addNode(Context& context, const ShapeLevel& level, Branch& branch, const Value* values) {
+  /// Returns the new node's own branches.
+  Branch* addNode(Context& context, const ShapeLevel& level, Branch& branch, const Value* values) {
     auto* const inner = arena_.allocate<Branch>(level.repeats.size());
     std::uninitialized_value_construct_n(inner, level.repeats.size());
-    branchesOf_.push(arena_, inner);
     branch.nodes.push(arena_, build(context, level.content, {values, inner, /*copies=*/true}));
     if (branch.list != nullptr) *branch.list = branch.asList();
+    return inner;
   }
 
   /// Missing if the node has nothing in it.
