@@ -34,7 +34,10 @@ export function load(platform: Platform): Promise<void> {
   return loading;
 }
 
-/** The instance for new work. Call it only after `load`. */
+/**
+ * The instance for new work. Call it only after `load`.
+ * @internal Its type leads to the generated glue, which ships without declarations.
+ */
 export function currentInstance(): Instance {
   if (!instance.takesNewWork) instance = new Instance(module);
   return instance;

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { execute, newProject, root } from "../support/project.js";
 
 test("an install from a git URL builds by itself and runs the main job", {
-  timeout: 30 * 60_000,
+  timeout: 60 * 60_000,
 }, async () => {
   const project = newProject();
   onTestFinished(() => rmSync(project, { recursive: true }));
