@@ -21,7 +21,7 @@ set(warm_files
     "functions/(convert|presence|time)"
     "json/(structural_index|tokens)"
     "number/(arithmetic|decimal|parse)"
-    "steps/moves"
+    "steps/(move_steps|moves)"
     "time/(fields|write)"
     "value/(compare|copy)")
 

@@ -18,8 +18,8 @@ target_link_options(fieldwright_wasm PRIVATE
   # This picks the build of Embind that, like the bindings, names types without RTTI.
   -fno-rtti
   "$<$<CONFIG:Release>:-flto;-Oz>"
-  # Binaryen would inline every function that has one caller. A JIT compiles the small ones sooner and better.
-  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,--low-memory-unused
+  # Left in their source order, texts and functions compress better.
+  -Wl,-O0 -sBINARYEN_EXTRA_PASSES=--skip-pass=reorder-functions -sMALLOC=emmalloc
   $<$<BOOL:${FIELDWRIGHT_FUNCTION_NAMES}>:--profiling-funcs>
   # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0

@@ -113,5 +113,5 @@ export interface Lineage {
   removed: string[];
 }
 
-/** Where the WebAssembly comes from. In Node a string or URL may name a file. */
-export type WasmSource = WebAssembly.Module | BufferSource | Response | URL | string;
+/** A `WebAssembly.Module`, bytes, a `Response` or a URL; in Node also a path. Node's types name no WebAssembly. */
+export type WasmSource = object | string;

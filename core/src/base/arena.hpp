@@ -51,6 +51,8 @@ class Arena {
   /// Frees everything, but keeps one modest chunk for the next record.
   void reset();
 
+  [[nodiscard]] std::uint64_t reserved() const { return reserved_; }
+
   struct Mark {
     Chunk* chunk;
     char* next;

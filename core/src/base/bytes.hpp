@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string_view>
 
 #if defined(__wasm_simd128__)
@@ -71,7 +72,7 @@ inline std::size_t countBytes(const char* at, const char* end, Test test) {
 /// memcpy leaves wasm for the host, which costs more than a short copy does. Returns the end of the copy.
 inline char* copyBytes(char* to, const char* from, std::size_t size) {
   if (size >= 16) {
-    if (size > 512) return static_cast<char*>(std::memcpy(to, from, size)) + size;
+    if (size > 1024) return static_cast<char*>(std::memcpy(to, from, size)) + size;
     for (std::size_t at = 0; at + 16 < size; at += 16) {
       storeBytes(to + at, loadBytes<Block>(from + at));
       asm("");  // Keeps the compiler from turning the loop back into memcpy.
@@ -89,6 +90,13 @@ inline char* copyBytes(char* to, const char* from, std::size_t size) {
     to[size - 1] = from[size - 1];
   }
   return to + size;
+}
+
+/// Returns `to`.
+template <typename T>
+T* copyItems(T* to, std::span<const T> items) {
+  copyBytes(reinterpret_cast<char*>(to), reinterpret_cast<const char*>(items.data()), items.size_bytes());
+  return to;
 }
 
 /// `a == b`, without the call to memcmp that short keys do not repay.

@@ -12,6 +12,7 @@ namespace fieldwright {
 namespace {
 
 constexpr Site kOutputSite{"/output"};
+constexpr std::uint64_t kWorkOfReleasing = 20;
 
 }  // namespace
 
@@ -206,6 +207,10 @@ void Pipeline::mapCollected(const Value& record, std::size_t step) {
   if (tracer_) tracer_->addResult(step, record);
   if (std::optional<Diagnostic> fault = attempt(record, step + 1))
     reject(std::move(*fault), keepGoing_ ? toJson(record) : "");
+  // Without this, each explode between two groups would multiply the work allowed.
+  releasedWork_ += std::min(usual.work, kWorkOfReleasing + context_.limits.work - context_.workLeft());
+  if (releasedWork_ / std::max<std::uint64_t>(counts.read, 1) > usual.work)
+    failLimit(Limit::Work, usual.work, "mapping what is grouped from each record", Reach::Run);
   context_.limits = usual;
   context_.arena.boundByRecordBytes(usual.recordBytes);
 }

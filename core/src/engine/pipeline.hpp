@@ -72,6 +72,8 @@ class Pipeline final : private Downstream {
   std::vector<std::unique_ptr<Collector>> collectors_;
   std::size_t finishedSteps_ = 0;
   std::size_t eventBytes_ = 0;
+  /// What the records released by collectors have spent.
+  std::uint64_t releasedWork_ = 0;
   std::optional<std::string> status_;
 
   // Of the record being mapped.

@@ -22,6 +22,7 @@ void Tracer::addInput(std::string json) {
 void Tracer::addResult(std::size_t step, const Value& record) {
   Buffer json;
   writeJson(context_, record, json);
+  context_.spend(20 + json.size() / 2);
   context_.held.take(json.size());
   std::string& results = current().results[step];
   results += concat({results.empty() ? "" : ",", quoteJson(json.view())});

@@ -53,14 +53,21 @@ bool CarriedVariables::pointIntoRecord() const {
 }
 
 void CarriedVariables::keepChanged() {
+  std::uint64_t memory = 0;
   // Nothing is given up until every copy has succeeded.
   for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
     Value& value = context_.slots[slot];
-    if (ownsNoMemory(value) || value.isSameAs(variables_[slot].value)) continue;
-    std::unique_ptr<Arena>& spare = variables_[slot].arenas[1];
-    if (!spare) spare = std::make_unique<Arena>();
-    spare->reset();
-    value = copyValue(context_, *spare, value);
+    if (ownsNoMemory(value)) continue;
+    auto& [kept, spare] = variables_[slot].arenas;
+    const bool changed = !value.isSameAs(variables_[slot].value);
+    if (changed) {
+      if (!spare) spare = std::make_unique<Arena>();
+      spare->reset();
+      value = copyValue(context_, *spare, value);
+    }
+    if (const Arena* arena = (changed ? spare : kept).get()) memory += arena->reserved();
+    if (memory > 4 * context_.limits.recordBytes + kMiB)
+      failLimit(Limit::RecordBytes, context_.limits.recordBytes, "what the variables hold");
   }
   for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
     Variable& variable = variables_[slot];

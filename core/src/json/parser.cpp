@@ -57,6 +57,29 @@ constexpr char closerOf(char opener) {
   return *at == 'n' ? Value::null() : Value::boolean(*at == 't');
 }
 
+// A rough hash shows that most keys are new without comparing any.
+[[gnu::noinline]] bool areSurelyDistinct(std::span<const Member> members) {
+  constexpr std::size_t kMostToFilter = 128;
+  if (members.size() > kMostToFilter) return false;
+  std::array<std::uint32_t, 32> seen{};
+  for (const Member& member : members) {
+    if (member.key.form() != Form::Plain) return false;
+    const std::string_view name = member.key.bytes();
+    // These bytes are there even for an empty key, as its quotes are.
+    const std::uint32_t sample = byteBefore(name.data() + 1) << 24 | byteBefore(name.data() + name.size() / 2 + 1) << 16 |
+                                 byteBefore(endOf(name)) << 8;
+    const std::uint32_t hash = (sample + static_cast<std::uint32_t>(name.size())) * 0x9E3779B1U >> 22;
+    const std::uint32_t bit = 1U << (hash % 32);
+    if ((seen[hash / 32] & bit) != 0) {
+      for (const Member* earlier = members.data(); earlier != &member; ++earlier) {
+        if (earlier->key.bytes().size() == name.size() && sameText(earlier->key.bytes(), name)) return false;
+      }
+    }
+    seen[hash / 32] |= bit;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool JsonParser::index(std::string_view text) {
@@ -274,41 +297,24 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
   copyBytes(reinterpret_cast<char*>(members), open_.data() + first, size * sizeof(Member));
   open_.truncate(first);
   container.children = members;
-  container.size = mayRepeat && size > 1 ? foldRepeatedKeys(members, size) : size;
+  container.size = mayRepeat && !areSurelyDistinct({members, size}) ? foldRepeatedKeys(members, size) : size;
   return separator == '}';
 }
 
 // As in JSON.parse, a repeated key keeps its first place and takes its last value.
 std::uint32_t JsonParser::foldRepeatedKeys(Member* members, std::uint32_t size) {
-  constexpr std::uint32_t kMostToFilter = 128;
-  std::array<std::uint64_t, 16> seen{};
   KeyIndex index;
-  std::uint32_t distinct = 0;
-  for (std::uint32_t at = 0; at < size; ++at) {
-    const std::string_view name = members[at].name();
-    std::size_t place = distinct;
-    if (size > kMostToFilter) {
-      place = index.add(*arena_, name);
+  for (const Member member : std::span(members, size)) {
+    const std::uint32_t known = index.size();
+    const std::uint32_t place = index.add(*arena_, member.name());
+    if (place < known) {
+      repeatedKey = member.key;
+      members[place].value = member.value;
     } else {
-      // A rough hash shows that most keys are new without comparing any.
-      const auto byteAt = [name](std::size_t offset) {
-        return std::uint32_t{static_cast<std::uint8_t>(name[offset])};
-      };
-      const std::uint32_t sample =
-          name.empty() ? 0 : byteAt(0) << 24 | byteAt(name.size() / 2) << 16 | byteAt(name.size() - 1) << 8;
-      const std::uint32_t hash = (sample + static_cast<std::uint32_t>(name.size())) * 0x9E3779B1U >> 22;
-      const std::uint64_t bit = std::uint64_t{1} << (hash % 64);
-      if ((seen[hash / 64] & bit) != 0) place = findMember({members, distinct}, name);
-      seen[hash / 64] |= bit;
-    }
-    if (place < distinct) {
-      members[place].value = members[at].value;
-      repeatedKey = members[at].key;
-    } else if (distinct++ != at) {
-      members[place] = members[at];
+      members[place] = member;
     }
   }
-  return distinct;
+  return index.size();
 }
 
 // Most of a large record passes through here, so its state is kept in locals.

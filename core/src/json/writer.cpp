@@ -77,6 +77,7 @@ class JsonWriter {
     } else if (value.isText()) {
       writeJsonString(value.asText(), out_);
     } else if (value.isNumber()) {
+      spendOnPrinting(workspace_, value);
       writeNumber(value, out_);
     } else if (value.isList()) {
       writeList(value.items(), depth + 1);

@@ -63,6 +63,8 @@ Decimal applyToDecimals(Workspace& workspace, Operator operation, const Decimal&
     fail("division_by_zero", {"division by zero"}, {"Test the divisor with if(), or catch this with try()."});
   }
   if (a.form() == Form::Double || b.form() == Form::Double) {
+    // fmod takes a step for each bit between the two exponents.
+    if (operation == Operator::Remainder) workspace.spend(100);
     return finiteDouble(applyToDoubles(operation, toDouble(a), toDouble(b)));
   }
   DigitRoom firstRoom;

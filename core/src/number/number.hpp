@@ -43,4 +43,9 @@ void writeNumber(const Value& number, Buffer& out);
 /// Appends bytes that are the same exactly for numbers that compare equal.
 void writeNumberIdentity(const Value& number, Buffer& out);
 
+/// Finding a double's shortest digits takes far longer than their number suggests.
+inline void spendOnPrinting(Workspace& workspace, const Value& number) {
+  if (number.form() == Form::Double) workspace.spend(8);
+}
+
 }  // namespace fieldwright

@@ -88,8 +88,7 @@ Moves::Edited Moves::editMembers(Context& context, const Branch& branch, const V
     const Edited edited = take(context, child, existing[position].value, values);
     if (!edited.changed) continue;
     if (members == nullptr)
-      members = std::copy(existing.begin(), existing.end(), context.allocateMembers(existing.size())) -
-                existing.size();
+      members = copyItems(context.allocateMembers(existing.size()), existing);
     members[position].value = edited.value;
     if (child.move != kNoMove && moves_[child.move].inPlace)
       members[position].key = moves_[child.move].to.back();
@@ -113,11 +112,10 @@ Moves::Edited Moves::editMembers(Context& context, const Branch& branch, const V
   return {withMembers(context, parent, {members, static_cast<std::size_t>(end - members)}), true};
 }
 
-Moves::Edited Moves::editItems(Context& context, const Branch& branch, const Value& parent,
+[[gnu::noinline]] Moves::Edited Moves::editItems(Context& context, const Branch& branch, const Value& parent,
                                Value* values) const {
   const std::span<const Value> existing = itemsOf(parent);
-  Value* items = context.allocateItems(existing.size());
-  std::copy(existing.begin(), existing.end(), items);
+  Value* items = copyItems(context.allocateItems(existing.size()), existing);
   bool changed = false;
   for (const Branch& child : branch.children) {
     if (child.step.isText()) continue;
@@ -141,7 +139,7 @@ Moves::Edited Moves::editItems(Context& context, const Branch& branch, const Val
       true};
 }
 
-void Moves::noteOverwriting(Context& context, const Move& move) const {
+[[gnu::cold]] void Moves::noteOverwriting(Context& context, const Move& move) const {
   Probe& probe = context.probes[move.probe];
   if (probe.found) return;
   probe.found = true;

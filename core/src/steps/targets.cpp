@@ -118,8 +118,7 @@ Value Targets::writeMembers(Context& context, const Branch& branch, const Value&
       context.site = &child.site;
       const std::span<const Member> before =
           membersForWriting(context, current, child.step.asText(), branch.path);
-      members = context.allocateMembers(before.size() + branch.children.size());
-      std::copy(before.begin(), before.end(), members);
+      members = copyItems(context.allocateMembers(before.size() + branch.children.size()), before);
       size = before.size();
     }
     if (!exists) {

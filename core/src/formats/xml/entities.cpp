@@ -42,8 +42,7 @@ XmlEntity* XmlEntities::resolve(const char* at, std::string_view name) {
 
 void XmlEntities::enter(const char* at, XmlEntity& entity) {
   if (entity.expanding) faults_.fail(at, {"the entity '", entity.name, "' refers to itself"});
-  if (expanding_.size() >= limits_.depth)
-    faults_.failLimit(at, Limit::Depth, limits_.depth, "the nesting of entities");
+  if (expanding_.size() >= limits_.depth) faults_.failLimit(at, Limit::Depth, limits_.depth, "the entity");
   charge(at, entity.text.size());
   if (expanding_.empty()) faults_.reference = at;
   faults_.entity = entity.name;

@@ -72,8 +72,7 @@ inline XmlToken XmlScanner::content(const char* end, std::string_view markup, st
 }
 
 [[gnu::always_inline]] inline XmlToken XmlScanner::openElement(const char* start, const char* end) {
-  if (depth_ == nameStarts_.size())
-    faults_.failLimit(start, Limit::Depth, limits_.depth, "the nesting of elements");
+  if (depth_ == nameStarts_.size()) faults_.failLimit(start, Limit::Depth, limits_.depth, "the XML");
   nameStarts_[depth_++] = names_.size();
   appendShort(names_, tag_.name);
   tagStart_ = start;

@@ -77,7 +77,7 @@ XmlToken XmlScanner::readMarkup() {
   if (mode_ == Mode::Content && startsWith("<![CDATA[")) return openSection(at_ + kLongestOpening, kCdata);
   if (mode_ == Mode::Outside && !sawRoot_ && !sawDoctype_ && startsWith("<!DOCTYPE")) return readDoctype();
   if (mode_ != Mode::Subset) {
-    if (findByte(at_, end_, '>') == end_ && !moreMayCome()) return awaitRestOf("a tag");
+    if (end_ - at_ < kLongestOpening && findByte(at_, end_, '>') == end_) return awaitRestOf("a tag");
     faults_.fail(at_, {"'<!' can only start a comment, a CDATA section in an element, or one DOCTYPE before "
                        "the root element"});
   }
