@@ -11,7 +11,7 @@ namespace {
 
 /// A tick is the time that a simple repeat takes for one byte.
 constexpr std::uint32_t kTicksPerUnit = 4;
-constexpr std::uint32_t kTicksPerItem = 8;
+constexpr std::uint32_t kTicksPerItem = 12;
 constexpr std::uint64_t kUnitsPerSearch = 4;
 constexpr std::uint64_t kUnitsPerPatternByte = 20;
 /// PCRE2 cannot hold a pattern nearly this long.

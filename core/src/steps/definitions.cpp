@@ -1,5 +1,6 @@
 #include "steps/definitions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -79,6 +80,12 @@ Value realOf(const Value& number, double largest) {
   return std::fabs(real) <= largest ? Value::real(real) : Value();
 }
 
+std::uint64_t depthOf(const FieldType& type) {
+  std::uint64_t deepest = 0;
+  for (const FieldType& child : type.children) deepest = std::max(deepest, depthOf(child));
+  return type.sort < Sort::Object ? 0 : deepest + 1;
+}
+
 }  // namespace
 
 std::uint32_t FieldType::find(std::string_view name, std::size_t guess) const {
@@ -102,7 +109,10 @@ void checkDefinitions(Compiler& compiler) {
   if (!definitions.value.isObject()) return;
   Arena scratch;
   for (const Setting& definition : definitions.children()) {
-    if (compiler.report.check(definition, "object")) readType(scratch, definition, compiler.report);
+    if (!compiler.report.check(definition, "object")) continue;
+    const std::uint64_t allowed = compiler.limits().depth;
+    if (depthOf(readType(scratch, definition, compiler.report)) > allowed)
+      compiler.report.add(definition, limitDiagnostic(Limit::Depth, allowed, "this definition"));
   }
 }
 
