@@ -102,6 +102,13 @@ describe("run", () => {
     expect(folder.run("run m.json --input left=l.csv").stderr).toContain("--input right=FILE");
   });
 
+  test("takes the format of a Wizzie plan's input from its extension", () => {
+    const plan = { inputs: { in: ["flows"] }, streams: { flows: { funcs: [], sinks: [{ topic: "out" }] } } };
+    const folder = folderWith({ "plan.json": plan, "in.ndjson": 'bad\n{"a":1}\n', "in.csv": "a\n1\n" });
+    expect(folder.run("run plan.json in.ndjson")).toMatchObject({ status: 1, stdout: '{"a":1}\n' });
+    expect(folder.run("run plan.json in.csv").stdout).toBe('{"a":"1"}\n');
+  });
+
   test("has the limits of run, which --limit changes", () => {
     const folder = folderWith({ "m.yaml": DOUBLE, "in.ndjson": { n: 1, pad: "x".repeat(5 * 2 ** 20) } });
     expect(folder.run("run m.yaml in.ndjson")).toMatchObject(succeeded('{"n":2}\n'));

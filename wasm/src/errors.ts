@@ -32,9 +32,9 @@ export function failure(
   { cause, ...details }: { hint?: string; record?: number; cause?: unknown } = {},
 ): MappingError {
   const place = details.record === undefined ? "" : `record ${details.record}: `;
-  const hint = details.hint ? `\n  ${details.hint}` : "";
+  const hint = details.hint ? `. ${details.hint}` : "";
   return new MappingError(
-    `${place}${message} [${code}]${hint}`,
+    `${place}${message} (${code})${hint}`,
     [{ severity: "error", code, message, ...details }],
     cause === undefined ? undefined : { cause },
   );

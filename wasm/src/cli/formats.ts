@@ -61,7 +61,8 @@ export function withFormats(
 ): { mapping: string } & Pick<CompileOptions, "input" | "output"> {
   const { input, inputs, output: section } = topLevelOf(mapping);
   const output = outputOption(asSection(section), options);
-  if (options.from === undefined && isPlainObject(inputs)) {
+  // A Wizzie plan has `inputs` too, but reads plain files.
+  if (options.from === undefined && options.input !== undefined && isPlainObject(inputs)) {
     return { mapping: withNamedFormats(mapping, inputs, options), output };
   }
   const format = options.from ?? guessInputFormat(asSection(input), paths);
