@@ -1,11 +1,16 @@
 // fieldwright_native MAPPING.json [INPUT] [OPTIONS.json]: maps a file, or standard input, with the native
-// core.
+// core. With --batch, it runs each `{ mapping, input }` of the JSON list on standard input, and prints each
+// outcome as a line of JSON.
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "engine/diagnostics.hpp"
 #include "fieldwright/fieldwright.hpp"
+#include "json/json.hpp"
 
 namespace {
 
@@ -56,14 +61,54 @@ void pump(Run& run, std::FILE* input) {
   }
 }
 
+std::string toJsonList(const std::vector<fieldwright::Diagnostic>& diagnostics) {
+  std::string items;
+  for (const fieldwright::Diagnostic& each : diagnostics)
+    items += (items.empty() ? "" : ",") + fieldwright::diagnosticToJson(each);
+  return "[" + items + "]";
+}
+
+std::string outcomeOf(std::string_view mapping, std::string_view input) {
+  using std::to_string;
+  try {
+    const auto [output, events, summary] =
+        fieldwright::Mapper::compile(mapping).run(input, {.now = 0, .seed = 0, .keepGoing = true});
+    std::string rejects;
+    for (const fieldwright::Event& event : events) {
+      rejects += fieldwright::concat({rejects.empty() ? "" : ",", R"({"diagnostic":)",
+                                      fieldwright::diagnosticToJson(event.diagnostic), R"(,"source":)",
+                                      fieldwright::quoteJson(event.text), "}"});
+    }
+    const fieldwright::Counts& counts = summary.counts;
+    return fieldwright::concat({R"({"text":)", fieldwright::quoteJson(output), R"(,"rejects":[)", rejects,
+                                R"(],"warnings":)", toJsonList(summary.warnings), R"(,"counts":{"read":)",
+                                to_string(counts.read), R"(,"written":)", to_string(counts.written),
+                                R"(,"filtered":)", to_string(counts.filtered), R"(,"rejected":)",
+                                to_string(counts.rejected), "}}"});
+  } catch (const fieldwright::Error& error) {
+    return R"({"errors":)" + toJsonList(error.diagnostics()) + "}";
+  }
+}
+
+void runBatch() {
+  const std::string text = readFile("-");
+  fieldwright::Arena arena;
+  for (const fieldwright::Value& job : fieldwright::parseJson(arena, text, 2).items())
+    std::puts(outcomeOf(job.field("mapping").asText(), job.field("input").asText()).c_str());
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc < 2 || argc > 4) {
-    std::fputs("usage: fieldwright_native MAPPING.json [INPUT] [OPTIONS.json]\n", stderr);
+    std::fputs("usage: fieldwright_native MAPPING.json [INPUT] [OPTIONS.json], or --batch\n", stderr);
     return 2;
   }
   try {
+    if (std::string_view(argv[1]) == "--batch") {
+      runBatch();
+      return 0;
+    }
     const auto mapper = fieldwright::Mapper::compile(readFile(argv[1]), argc > 3 ? readFile(argv[3]) : "");
     for (const fieldwright::Diagnostic& warning : mapper.warnings()) report(warning);
     Run run = mapper.start({.keepGoing = true});
