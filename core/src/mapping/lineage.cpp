@@ -21,62 +21,140 @@ std::string listOf(const Names& names) {
   return concat({"[", json, "]"});
 }
 
-// Paths are followed as text; `$` is the whole record.
-bool leadsOn(std::string_view path, std::string_view prefix) {
-  return prefix == "$" ||
-         (path.starts_with(prefix) &&
-          (path.size() == prefix.size() || path[prefix.size()] == '.' || path[prefix.size()] == '['));
+// A route is a path as a list of `.key`, `[0]` and `[*]`, with its keys unquoted.
+using Route = Names;
+
+Route routeOf(const Path& path) {
+  Route route;
+  for (const Value& step : path) {
+    route.push_back(step.isText() ? concat({".", step.asText()}) : pathText({&step, 1}).substr(1));
+  }
+  return route;
 }
 
-std::string rebase(std::string_view path, std::string_view from, std::string_view to) {
-  if (path == from) return std::string(to);
-  const std::string rest = from == "$" ? concat({".", path}) : std::string(path.substr(from.size()));
-  return to == "$" && rest[0] == '.' ? rest.substr(1) : concat({to, rest});
+// `start` is a path as text, and is followed by the route from step `first` on.
+std::string routeText(std::string start, const Route& route, std::size_t first = 0) {
+  for (std::size_t index = first; index < route.size(); ++index) {
+    const std::string_view step = route[index];
+    const Value key = Value::text(step.substr(1));
+    start += step[0] == '[' ? std::string(step) : concat({".", pathText({&key, 1})});
+  }
+  return start.starts_with("$.") ? start.substr(2) : start;
 }
 
+// A part of the record. It does not speak for the parts inside it that have a `Field` of their own.
 struct Field {
-  std::string path;
+  Route route;
   Names sources;
   /// The value is each source unchanged, so paths below it lead on into them.
-  bool copied = false;
+  bool copied = true;
+  /// It is no output field of its own: the input that passes through, or the gap that a removal leaves.
+  bool hidden = true;
+  /// What is inside it has been flattened, into names joined by this.
+  std::string_view separator;
   std::string_view pointer;
   std::string_view expression;
 };
+using Fields = std::vector<Field>;
+
+enum class Overlap : std::uint8_t { None, Holds, Inside, Possible };
+
+// How a field lies to what a route reads.
+Overlap overlapOf(const Field& field, const Route& route) {
+  for (std::size_t index = 0; index < field.route.size(); ++index) {
+    if (index == route.size()) return Overlap::Inside;
+    const std::string_view own = field.route[index];
+    const std::string_view read = route[index];
+    if (own == read || (own == "[*]" && read[0] == '[')) continue;
+    // An index may count from the end, be a computed key, or take a lone value for a list.
+    if (read[0] == '[') return Overlap::Possible;
+    if (field.separator.empty() || index + 1 < field.route.size()) return Overlap::None;
+    const std::string stem = concat({own, field.separator});
+    return read.starts_with(stem.substr(0, stem.find('*'))) ? Overlap::Possible : Overlap::None;
+  }
+  return Overlap::Holds;
+}
+
+void addNames(Names& names, const Names& more) {
+  for (const std::string& name : more) addName(names, name);
+}
+
+// Adds the input fields that `route` comes from, but for those of the fields inside it.
+void addHolders(const Fields& fields, const Route& route, Field& into) {
+  const Field* holder = nullptr;
+  for (const Field& field : fields) {
+    const Overlap overlap = overlapOf(field, route);
+    if (overlap == Overlap::Possible) {
+      into.copied = false;
+      addNames(into.sources, field.sources);
+    } else if (overlap == Overlap::Holds &&
+               (holder == nullptr || field.route.size() >= holder->route.size())) {
+      holder = &field;
+    }
+  }
+  if (holder == nullptr) return;
+  const std::size_t depth = holder->route.size();
+  if (depth == route.size() && into.separator.empty()) into.separator = holder->separator;
+  // A flattened name does not tell where it was joined.
+  const bool joined = !holder->separator.empty() && depth < route.size() &&
+                      route[depth].find(holder->separator, 1) != std::string::npos;
+  const bool leadsOn = holder->copied && !joined;
+  into.copied = into.copied && leadsOn;
+  for (const std::string& source : holder->sources)
+    addName(into.sources, leadsOn ? routeText(source, route, depth) : source);
+}
 
 class Tracer {
  public:
+  /// Whether to go through the steps (again): a variable that is read before its `let` has gained sources.
+  [[nodiscard]] bool isUnsettled() const { return unsettled_; }
+
+  void startRecord() {
+    fields_.assign(1, {.sources = {"$"}});
+    consulted_.clear();
+    removed_.clear();
+    passthrough_ = true;
+    unsettled_ = false;
+    for (Variable& variable : variables_) {
+      if (!variable.carried) variable.sources.clear();
+      variable.assigned = false;
+    }
+  }
+
   void apply(const Lineage::Change& change) {
     if (change.flattensWith) return flatten(*change.flattensWith);
-    std::vector<Field> written;
-    for (const Lineage::Write& write : change.writes) {
-      Field& field = written.emplace_back(trace(write));
-      if (change.conditional && !change.replaces) resolve(field.path, field);
+    Fields written;
+    for (const Lineage::Write& write : change.writes) trace(write, written, write.copied);
+    if (change.conditional) {
+      // Either the old value or the new one may be there.
+      for (Field& field : fields_) addHolders(written, field.route, field);
+      for (Field& field : written) addHolders(fields_, field.route, field);
+    } else {
+      if (change.replaces) fields_.clear();
+      passthrough_ = passthrough_ && !change.replaces;
+      for (const Path& path : change.removes) remove(path);
+      for (const Field& field : written) eraseInside(field.route);
     }
-    if (!change.conditional) {
-      if (change.replaces) {
-        fields_.clear();
-        passthrough_ = false;
-      }
-      for (const Path& path : change.removes) remove(pathText(path));
-    }
-    for (Field& field : written) put(std::move(field), change.conditional && change.replaces);
+    for (Field& field : written) put(std::move(field), change.conditional);
   }
 
   void assign(std::uint32_t slot, const Lineage::Write& write) {
-    const Field value = trace(write);
-    if (variables_.size() <= slot) variables_.resize(slot + 1);
-    for (const std::string& source : value.sources) addName(variables_[slot], source);
+    const Names sources = sourcesOf(write);
+    Variable& variable = variableAt(slot);
+    const std::size_t known = variable.sources.size();
+    addNames(variable.sources, sources);
+    variable.assigned = true;
+    unsettled_ = unsettled_ || (variable.carried && variable.sources.size() > known);
   }
 
-  void consult(const Lineage::Write& write) {
-    for (const std::string& source : trace(write).sources) addName(consulted_, source);
-  }
+  void consult(const Lineage::Write& write) { addNames(consulted_, sourcesOf(write)); }
 
   [[nodiscard]] std::string toJson() const {
     std::string fields;
     for (const Field& field : fields_) {
-      fields += concat({fields.empty() ? "" : ",", R"({"path":)", quoteJson(field.path), R"(,"sources":)",
-                        listOf(field.sources)});
+      if (field.hidden) continue;
+      fields += concat({fields.empty() ? "" : ",", R"({"path":)", quoteJson(routeText("$", field.route)),
+                        R"(,"sources":)", listOf(field.sources)});
       if (!field.expression.empty()) fields += concat({R"(,"expression":)", quoteJson(field.expression)});
       fields += concat({R"(,"pointer":)", quoteJson(field.pointer), "}"});
     }
@@ -86,71 +164,104 @@ class Tracer {
   }
 
  private:
-  [[nodiscard]] Field trace(const Lineage::Write& write) const {
-    Field field{pathText(write.target), {}, write.copied, write.pointer, write.expression};
-    for (const Path& read : write.reads) resolve(pathText(read), field);
+  struct Variable {
+    Names sources;
+    bool assigned = false;
+    bool carried = false;
+  };
+
+  Variable& variableAt(std::uint32_t slot) {
+    if (variables_.size() <= slot) variables_.resize(slot + 1);
+    return variables_[slot];
+  }
+
+  Names sourcesOf(const Lineage::Write& write) {
+    Fields value;
+    trace(write, value, false);
+    return std::move(value[0].sources);
+  }
+
+  // Adds the written field to `written`. A copy takes the fields inside it along, so that they stay apart.
+  void trace(const Lineage::Write& write, Fields& written, bool copied) {
+    Field field{routeOf(write.target), {}, copied, false, {}, write.pointer, write.expression};
+    const std::size_t place = written.size();
+    written.emplace_back();
+    for (const Path& read : write.reads) {
+      const Route route = routeOf(read);
+      addHolders(fields_, route, field);
+      for (const Field& inner : fields_) {
+        if (overlapOf(inner, route) != Overlap::Inside) continue;
+        if (!copied) {
+          addNames(field.sources, inner.sources);
+          continue;
+        }
+        Route& moved = written.emplace_back(inner).route;
+        moved = field.route;
+        for (std::size_t index = route.size(); index < inner.route.size(); ++index)
+          moved.push_back(inner.route[index]);
+        field.hidden = field.sources.empty();
+      }
+    }
     for (const std::string_view read : write.parentReads) addName(field.sources, std::string(read));
     for (const std::uint32_t slot : write.variables) {
-      if (slot >= variables_.size()) continue;
-      for (const std::string& source : variables_[slot]) addName(field.sources, source);
+      Variable& variable = variableAt(slot);
+      variable.carried = variable.carried || !variable.assigned;
+      addNames(field.sources, variable.sources);
     }
-    return field;
+    written[place] = std::move(field);
   }
 
-  // Adds the input fields that `path` in the record so far comes from.
-  void resolve(const std::string& path, Field& into) const {
-    const Field* holder = nullptr;
-    for (const Field& field : fields_) {
-      if (leadsOn(path, field.path)) {
-        if (holder == nullptr || leadsOn(field.path, holder->path)) holder = &field;
-      } else if (leadsOn(field.path, path)) {
-        into.copied = false;
-        for (const std::string& source : field.sources) addName(into.sources, source);
-      }
+  void eraseInside(const Route& route) {
+    std::erase_if(fields_, [&](const Field& field) {
+      return field.route.size() > route.size() && std::equal(route.begin(), route.end(), field.route.begin());
+    });
+  }
+
+  void remove(const Path& path) {
+    addName(removed_, pathText(path));
+    // Later items move up into the place of a removed one.
+    if (path.empty() || path.back().isNumber()) return;
+    Field gap{routeOf(path)};
+    eraseInside(gap.route);
+    put(std::move(gap), false);
+  }
+
+  void put(Field field, bool conditional) {
+    for (Field& earlier : fields_) {
+      if (earlier.route != field.route) continue;
+      if (!conditional || !field.hidden) earlier = std::move(field);
+      return;
     }
-    if (holder != nullptr) {
-      into.copied = into.copied && holder->copied;
-      for (const std::string& source : holder->sources)
-        addName(into.sources, holder->copied ? rebase(path, holder->path, source) : source);
-    } else if (passthrough_ && std::none_of(removed_.begin(), removed_.end(),
-                                            [&](const std::string& gone) { return leadsOn(path, gone); })) {
-      addName(into.sources, path);
-    }
+    fields_.push_back(std::move(field));
   }
 
-  void remove(const std::string& path) {
-    std::erase_if(fields_, [&](const Field& field) { return leadsOn(field.path, path); });
-    addName(removed_, path);
-  }
-
-  void put(Field field, bool besideEarlier) {
-    const auto earlier = std::find_if(fields_.begin(), fields_.end(),
-                                      [&](const Field& other) { return other.path == field.path; });
-    if (earlier == fields_.end()) return fields_.push_back(std::move(field));
-    if (besideEarlier) resolve(field.path, field);
-    *earlier = std::move(field);
-  }
-
+  // The nested fields stay, hidden, as the step may have a `when`.
   void flatten(std::string_view separator) {
-    for (Field& field : fields_) {
-      if (field.path == "$") continue;
-      std::string name;
-      for (const char byte : field.path) {
-        if (byte == '.' || byte == '[') {
-          name += separator;
-        } else if (byte != ']' && byte != '`') {
-          name += byte;
-        }
+    const std::size_t count = fields_.size();
+    for (std::size_t index = 0; index < count; ++index) {
+      Field& nested = fields_[index];
+      if (nested.route.size() < 2) {
+        nested.separator = separator;
+        continue;
       }
-      field.path = pathText(Path{Value::text(name)});
+      Field flat = nested;
+      std::string name;
+      for (const std::string_view step : nested.route)
+        name +=
+            concat({name.empty() ? "." : separator, step.substr(1, step.size() - (step[0] == '[' ? 2 : 1))});
+      flat.route = {name};
+      flat.separator = separator;
+      nested.hidden = true;
+      put(std::move(flat), false);
     }
   }
 
-  std::vector<Field> fields_;
-  std::vector<Names> variables_;
+  Fields fields_;
+  std::vector<Variable> variables_;
   Names consulted_;
   Names removed_;
   bool passthrough_ = true;
+  bool unsettled_ = true;
 };
 
 }  // namespace
@@ -161,7 +272,10 @@ Lineage::Write Lineage::computed(Path target, const Expression& expression) {
               expression->site.expression, expression.isField,
               expression.parentReads};
   for (const FieldRead& field : expression.fields) write.reads.push_back(field.path);
-  write.copied = write.copied && write.reads.size() == 1;
+  // With `[*]` the value is a new list, whose paths are not those of its items.
+  write.copied = write.copied && write.reads.size() == 1 &&
+                 std::none_of(write.reads[0].begin(), write.reads[0].end(),
+                              [](const Value& step) { return step.isNull(); });
   return write;
 }
 
@@ -183,13 +297,16 @@ void Lineage::consult(const Expression& expression) {
 
 std::string Lineage::toJson() const {
   Tracer tracer;
-  for (const Entry& entry : entries_) {
-    if (entry.type == Entry::Type::Change) {
-      tracer.apply(entry.change);
-    } else if (entry.type == Entry::Type::Assign) {
-      tracer.assign(entry.slot, entry.change.writes[0]);
-    } else {
-      tracer.consult(entry.change.writes[0]);
+  while (tracer.isUnsettled()) {
+    tracer.startRecord();
+    for (const Entry& entry : entries_) {
+      if (entry.type == Entry::Type::Change) {
+        tracer.apply(entry.change);
+      } else if (entry.type == Entry::Type::Assign) {
+        tracer.assign(entry.slot, entry.change.writes[0]);
+      } else {
+        tracer.consult(entry.change.writes[0]);
+      }
     }
   }
   return tracer.toJson();
