@@ -3,9 +3,12 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  closeCompletion,
+  selectedCompletion,
   snippetCompletion,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Prec } from "@codemirror/state";
+import { type EditorView, keymap } from "@codemirror/view";
 import type { Fields } from "../records/fields.ts";
 import { shortened } from "../ui/dom.ts";
 import { functionHelp, optionHelp, type Sample, verbHelp } from "./help.ts";
@@ -87,10 +90,22 @@ function complete(context: CompletionContext, sample: Sample): CompletionResult 
   });
 }
 
+/** After a name that is typed in full, Enter is meant as a new line. */
+function closeIfTyped(view: EditorView): false {
+  const { label, apply = label } = selectedCompletion(view.state) ?? {};
+  const { head } = view.state.selection.main;
+  if (typeof apply === "string" && view.state.sliceDoc(Math.max(0, head - apply.length), head) === apply)
+    closeCompletion(view);
+  return false;
+}
+
 export function mappingCompletion(sample: Sample): Extension {
-  return autocompletion({
-    override: [(context) => complete(context, sample)],
-    icons: false,
-    optionClass: ({ type }) => `completes-${type}`,
-  });
+  return [
+    Prec.highest(keymap.of([{ key: "Enter", run: closeIfTyped }])),
+    autocompletion({
+      override: [(context) => complete(context, sample)],
+      icons: false,
+      optionClass: ({ type }) => `completes-${type}`,
+    }),
+  ];
 }

@@ -8,7 +8,6 @@ import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view
 import { classHighlighter } from "@lezer/highlight";
 import type { Problem } from "../engine/problems.ts";
 import type { Range } from "../source.ts";
-import { sentence } from "../ui/dom.ts";
 import { languageOf } from "./languages.ts";
 
 export interface EditorOptions {
@@ -95,7 +94,7 @@ export class Editor {
     for (const [range, { kind, code, message, hint, record }] of marks) {
       // Many records may fail in one place, and the first speaks for them.
       const key = `${range.start} ${range.end} ${kind === "reject" ? code : message}`;
-      const headline = record ? `Record ${record}: ${message}` : sentence(message);
+      const headline = record ? `Record ${record}: ${message}` : message;
       if (diagnostics.has(key)) continue;
       diagnostics.set(key, {
         ...this.#within(range),

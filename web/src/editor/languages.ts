@@ -3,6 +3,7 @@ import { xml } from "@codemirror/lang-xml";
 import { yaml } from "@codemirror/lang-yaml";
 import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 
 const csv = StreamLanguage.define({
   token(stream) {
@@ -14,9 +15,10 @@ const csv = StreamLanguage.define({
   },
 });
 
+/** Rows of CSV and text are easier to compare unwrapped. */
 export function languageOf(format: string): Extension {
-  if (format === "json" || format === "ndjson") return json();
-  if (format === "yaml") return yaml();
-  if (format === "xml") return xml();
+  if (format === "json" || format === "ndjson") return [json(), EditorView.lineWrapping];
+  if (format === "yaml") return [yaml(), EditorView.lineWrapping];
+  if (format === "xml") return [xml(), EditorView.lineWrapping];
   return format === "csv" ? csv : [];
 }

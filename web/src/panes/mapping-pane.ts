@@ -1,4 +1,4 @@
-import { EditorView, placeholder } from "@codemirror/view";
+import { placeholder } from "@codemirror/view";
 import { mappingCompletion } from "../editor/completion.ts";
 import { Editor, tabKey } from "../editor/editor.ts";
 import { expressionColors } from "../editor/expression-colors.ts";
@@ -41,12 +41,7 @@ export class MappingPane {
       new Editor(byId(text), {
         label: `${TABS[text]} text`,
         onEdit: (edited) => workspace.edit({ [text]: edited }),
-        extensions: [
-          text === "mapping" ? help : [],
-          tabKey,
-          EditorView.lineWrapping,
-          placeholder(PLACEHOLDERS[text]),
-        ],
+        extensions: [text === "mapping" ? help : [], tabKey, placeholder(PLACEHOLDERS[text])],
       });
     this.#editors = {
       mapping: editorOf("mapping"),

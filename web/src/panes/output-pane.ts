@@ -2,7 +2,7 @@ import { Editor } from "../editor/editor.ts";
 import { CATALOG } from "../editor/slots.ts";
 import type { Outcome, Preview } from "../engine/preview.ts";
 import type { Problem } from "../engine/problems.ts";
-import { byId, element, fill, sentence } from "../ui/dom.ts";
+import { byId, element, fill } from "../ui/dom.ts";
 import { fillFormats, showMappedFormat } from "../ui/selects.ts";
 import { Tabs } from "../ui/tabs.ts";
 import { copyOnClick, offerDownload } from "../ui/transfer.ts";
@@ -74,7 +74,7 @@ export class OutputPane {
       return;
     }
     const error = problems.find(({ kind }) => kind === "error") ?? problems[0];
-    stale.textContent = [sentence(`${error.message}.`), error.hint].filter(Boolean).join(" ");
+    stale.textContent = [`${error.message}.`, error.hint].filter(Boolean).join(" ");
     stale.title = stale.textContent;
     stale.onclick = () => this.#listener.onReveal(error);
     byId("time").textContent = this.#outcome ? "Last good output" : "";

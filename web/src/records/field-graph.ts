@@ -58,7 +58,14 @@ export function fieldGraph(lineage: Lineage, input: Fields, output: Fields): Fie
 
   const unnamed = unnamedOutputs(lineage, input, output);
   const written = lineage.fields
-    .map(({ path, sources }, index) => ({ path, sources, index }))
+    .map(({ path, sources, expression }, index) => {
+      // A step that may be skipped would leave an input field of the same name in place, if there were one.
+      const isMoot = (source: string) =>
+        source === path &&
+        !expression?.includes(path) &&
+        !sampled.some(({ key }) => overlap(key, looseKey(path)));
+      return { path, sources: sources.filter((source) => !isMoot(source)), index };
+    })
     .filter(({ index }) => !unnamed.some((field) => field.index === index));
   const order = [...output.keys()].map(looseKey);
   const placeOf = ({ path }: OutputField) => {

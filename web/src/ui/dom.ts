@@ -30,10 +30,6 @@ export function shortened(text: string, most = 300): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;
 }
 
-export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** Arrow keys, Home and End move among a group's buttons, so that the group is one stop for Tab. */
 export function moveWithArrows(group: HTMLElement, arrive: (button: HTMLButtonElement) => void): void {
   group.addEventListener("keydown", (event) => {

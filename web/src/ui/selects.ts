@@ -5,11 +5,11 @@ import { element, fill } from "./dom.ts";
 /** Its empty value stands for the mapping's own format. */
 export function fillFormats(select: HTMLSelectElement, formats: { name: string }[]): void {
   const options = formats.map(({ name }) => new Option(formatLabel(name), name));
-  fill(select, new Option("As mapped", ""), ...options);
+  fill(select, new Option("Auto", ""), ...options);
 }
 
 export function showMappedFormat(select: HTMLSelectElement, format: string): void {
-  select.options[0].text = select.value ? "As mapped" : `${formatLabel(format)}, as mapped`;
+  select.options[0].text = select.value ? "Auto" : `Auto: ${formatLabel(format)}`;
 }
 
 export function fillGallery(select: HTMLSelectElement, onPick: (example: Example) => void): void {

@@ -1,6 +1,6 @@
 import type { Preview } from "../engine/preview.ts";
 import type { Problem } from "../engine/problems.ts";
-import { counted, element, fill, sentence, shortened } from "../ui/dom.ts";
+import { counted, element, fill, shortened } from "../ui/dom.ts";
 
 export interface ProblemActions {
   onRevealInput(problem: Problem): void;
@@ -22,12 +22,7 @@ function problemRow(problem: Problem, canTrace: boolean, actions: ProblemActions
     element(
       "div",
       "",
-      element(
-        "p",
-        "reason",
-        kind === "log" ? message : sentence(message),
-        hint && element("span", "hint", hint),
-      ),
+      element("p", "reason", message, hint && element("span", "hint", hint)),
       source && element("pre", "", shortened(source)),
       element(
         "p",

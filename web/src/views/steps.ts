@@ -6,7 +6,7 @@ import { collects, type Fate, fateOf } from "../records/fate.ts";
 import { isUnreadable } from "../records/fields.ts";
 import { typeOfJson } from "../records/leaves.ts";
 import type { Range } from "../source.ts";
-import { type Child, counted, element, fill, sentence, shortened } from "../ui/dom.ts";
+import { type Child, counted, element, fill, shortened } from "../ui/dom.ts";
 
 export interface StepsOptions {
   changesOnly: boolean;
@@ -15,6 +15,7 @@ export interface StepsOptions {
 
 const MOST_RECORDS = 10;
 const MOST_FIELDS = 40;
+const UNCHANGED: Record<string, string | undefined> = { filter: "Kept", require: "Passed" };
 const MARKS = { same: "", added: "+", changed: "~", removed: "−" };
 
 function fieldRow({ change, path, json, was }: FieldChange): HTMLElement {
@@ -26,7 +27,7 @@ function fieldRow({ change, path, json, was }: FieldChange): HTMLElement {
       change === "same" ? "mark" : { className: "mark", role: "img", ariaLabel: change },
       MARKS[change],
     ),
-    element("span", "path", path),
+    element("span", "path", ...path.split(/(?=[.[])/).flatMap((part) => [element("wbr", ""), part])),
     element(
       "span",
       "value",
@@ -97,7 +98,7 @@ function headingOf(index: number, { verb, name, detail, range }: StepInfo, optio
 }
 
 function rejection(heading: Child[], { message, hint }: Diagnostic, source?: string): HTMLElement {
-  const reason = element("p", "reason", sentence(message), hint && element("span", "hint", hint));
+  const reason = element("p", "reason", message, hint && element("span", "hint", hint));
   const tag = element("span", "tag rejected", "Rejected here");
   return card("rejected", heading, [tag], reason, source && element("pre", "", shortened(source, 2000)));
 }
@@ -111,6 +112,7 @@ function ending(heading: Child[], { end }: Fate, verb: string): HTMLElement {
 
 function stepCard(
   heading: Child[],
+  verb: string,
   incoming: string[],
   outgoing: string[],
   changesOnly: boolean,
@@ -118,14 +120,14 @@ function stepCard(
   const diffAt = (index: number) => diffRecords(originOf(incoming, outgoing, index), outgoing[index]);
   const isSame =
     outgoing.length === incoming.length && outgoing.every((each, index) => each === incoming[index]);
-  if (isSame) return card("quiet", heading, [element("span", "tag", "No change")]);
+  if (isSame) return card("quiet", heading, [element("span", "tag", UNCHANGED[verb] ?? "No change")]);
   if (outgoing.length === 1 && incoming.length === 1) {
     const fields = diffAt(0);
     return card("", heading, tally(fields), fieldList(fields, changesOnly));
   }
   const lost = incoming.length - outgoing.length;
   const tags = [
-    lost > 0 && element("span", "tag filtered", `${lost} fewer`),
+    lost > 0 && verb === "filter" && element("span", "tag filtered", `${lost} filtered`),
     element("span", "tag", counted(outgoing.length, "record")),
   ];
   const records = capped("records", outgoing, MOST_RECORDS, "record", (_, index) =>
@@ -158,7 +160,7 @@ function cardsOf(
     const heading = step ? headingOf(index, step, options) : [element("b", "", "Output")];
     if (diagnostic) return [...cards, rejection(heading, diagnostic)];
     if (index === fate.step) return [...cards, ending(heading, fate, step.verb)];
-    const made = stepCard(heading, incoming, records, options.changesOnly);
+    const made = stepCard(heading, step.verb, incoming, records, options.changesOnly);
     if (collects(step) && lastTraced < counts.read) {
       made.append(
         element("p", "note", `This view takes in only the first ${lastTraced} records; the output has all.`),

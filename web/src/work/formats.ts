@@ -19,5 +19,5 @@ export function contentTypeOf(format: string): string {
 }
 
 export function formatLabel(format: string): string {
-  return FORMATS[format] ? format.toUpperCase() : format[0].toUpperCase() + format.slice(1);
+  return FORMATS[format] ? format.toUpperCase() : format.charAt(0).toUpperCase() + format.slice(1);
 }
