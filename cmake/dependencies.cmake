@@ -35,17 +35,22 @@ set(pcre2_generated "${PROJECT_BINARY_DIR}/pcre2")
 configure_file("${pcre2_SOURCES}/src/config.h.generic" "${pcre2_generated}/private/config.h" COPYONLY)
 configure_file("${pcre2_SOURCES}/src/pcre2.h.generic" "${pcre2_generated}/pcre2.h" COPYONLY)
 configure_file("${pcre2_SOURCES}/src/pcre2_chartables.c.dist" "${pcre2_generated}/pcre2_chartables.c" COPYONLY)
-set(pcre2_cold auto_possess chkdint compile compile_class context error find_bracket pattern_info study substring)
-set(pcre2_hot extuni match match_data newline ord2utf script_run string_utils tables ucd valid_utf xclass)
-list(TRANSFORM pcre2_cold REPLACE "(.+)" "${pcre2_SOURCES}/src/pcre2_\\1.c")
-list(TRANSFORM pcre2_hot REPLACE "(.+)" "${pcre2_SOURCES}/src/pcre2_\\1.c")
-add_library(fieldwright_pcre2 STATIC ${pcre2_cold} ${pcre2_hot} "${pcre2_generated}/pcre2_chartables.c")
+# We always match UTF-8 and never partially. Telling the compiler so halves the matcher.
+file(READ "${pcre2_SOURCES}/src/pcre2_match.c" matcher)
+string(REPLACE "BOOL utf = (mb->poptions & PCRE2_UTF) != 0" "BOOL utf = TRUE" matcher "${matcher}")
+string(REGEX REPLACE "mb->partial (!= 0|== 0|> 1)" "0 \\1" matcher "${matcher}")
+file(WRITE "${pcre2_generated}/pcre2_match.c.in" "${matcher}")
+configure_file("${pcre2_generated}/pcre2_match.c.in" "${pcre2_generated}/pcre2_match.c" COPYONLY)
+set(pcre2_sources auto_possess chkdint compile compile_class context error extuni find_bracket match_data newline
+                  ord2utf pattern_info script_run string_utils study substring tables ucd valid_utf xclass)
+list(TRANSFORM pcre2_sources REPLACE "(.+)" "${pcre2_SOURCES}/src/pcre2_\\1.c")
+list(APPEND pcre2_sources "${pcre2_generated}/pcre2_match.c" "${pcre2_generated}/pcre2_chartables.c")
+add_library(fieldwright_pcre2 STATIC ${pcre2_sources})
 target_include_directories(fieldwright_pcre2 SYSTEM PUBLIC "${pcre2_generated}"
                            PRIVATE "${pcre2_generated}/private" "${pcre2_SOURCES}/src")
 target_compile_definitions(fieldwright_pcre2 PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC
                            PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_PCRE2_8 SUPPORT_UNICODE)
-fieldwright_optimize(-Oz ${pcre2_cold})
-fieldwright_optimize(-Oz ${pcre2_hot})
+fieldwright_optimize(-Oz ${pcre2_sources})
 
 # musl's transcendental functions, so that every target computes the same bits.
 

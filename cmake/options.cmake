@@ -7,9 +7,10 @@ endif()
 
 if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions -msimd128 -Wno-version-check $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>
-                      -fvisibility=hidden $<$<CONFIG:Release>:-flto>)
+                      -fvisibility=hidden -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+                      $<$<CONFIG:Release>:-flto>)
   # Drops virtual functions that nothing calls, such as simdjson's second stage and its tables.
-  add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-fwhole-program-vtables;-fvirtual-function-elimination>")
+  add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-fwhole-program-vtables;-fvirtual-function-elimination;-fassume-nothrow-exception-dtor;-fno-c++-static-destructors>")
 endif()
 
 function(fieldwright_warnings target)

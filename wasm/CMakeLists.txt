@@ -9,7 +9,8 @@ target_compile_definitions(fieldwright_wasm PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_
 fieldwright_warnings(fieldwright_wasm)
 fieldwright_optimize(-Oz ${bindings})
 
-option(FIELDWRIGHT_FUNCTION_NAMES "Keep function names in the wasm, for profiles and stack traces" OFF)
+option(FIELDWRIGHT_SPLIT "Prepare the wasm for toolchain/split.js, which needs its function names" OFF)
+target_compile_definitions(fieldwright_wasm PRIVATE FIELDWRIGHT_SPLIT=$<BOOL:${FIELDWRIGHT_SPLIT}>)
 
 set(instantiate "${CMAKE_CURRENT_SOURCE_DIR}/bindings/instantiate.js")
 set_target_properties(fieldwright_wasm PROPERTIES LINK_DEPENDS "${instantiate}")
@@ -18,12 +19,11 @@ target_link_options(fieldwright_wasm PRIVATE
   # This picks the build of Embind that, like the bindings, names types without RTTI.
   -fno-rtti
   "$<$<CONFIG:Release>:-flto;-Oz>"
-  # Left in their source order, texts and functions compress better.
-  -Wl,-O0 -sBINARYEN_EXTRA_PASSES=--skip-pass=reorder-functions -sMALLOC=emmalloc
-  $<$<BOOL:${FIELDWRIGHT_FUNCTION_NAMES}>:--profiling-funcs>
+  $<$<CONFIG:Release>:-sBINARYEN_EXTRA_PASSES=--gufa>
+  $<$<BOOL:${FIELDWRIGHT_SPLIT}>:--profiling-funcs>
   # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0
   -sINCOMING_MODULE_JS_API=[] -sWASM_ASYNC_COMPILATION=0 "--pre-js=${instantiate}"
   # With the stack below the data, an overflow traps instead of overwriting it.
   -sSTACK_SIZE=2MB -Wl,--stack-first
-  -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)
+  -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sTEXTDECODER=2)

@@ -13,7 +13,7 @@ test("publint finds nothing wrong", async () => {
 
 test("the types resolve for Node and for bundlers", async () => {
   // The wasm file is an asset, whose type is the bundler's business.
-  const options = ["--profile", "esm-only", "--exclude-entrypoints", "fieldwright.wasm"];
+  const options = ["--profile", "esm-only", "--exclude-entrypoints", "fieldwright.wasm", "importers.wasm"];
   await expect(tool("attw", inject("tarball"), ...options)).resolves.toContain("fieldwright/inline");
 });
 

@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import * as api from "fieldwright";
 import { describe, expect, test } from "vitest";
-import { load } from "../../dist/loader.js";
 import { nodePlatform } from "../../dist/node-platform.js";
 import { Plan } from "../../dist/plan.js";
 import { MappingSource } from "../../dist/source/mapping-source.js";
@@ -13,12 +12,16 @@ const folder = new URL("../cases/", import.meta.url);
 const files = readdirSync(folder, { recursive: true }).filter(
   (name) => name.endsWith(".json") && name.includes(process.env.FIELDWRIGHT_CASES ?? ""),
 );
-await load(nodePlatform);
 
 /** What `fieldwright import` starts from. */
-function nativeJson(testCase) {
+async function nativeJson(testCase) {
   const { tables, limits, only } = testCase;
-  return new Plan(mappingOf(testCase), JSON.stringify({ tables, limits, only })).describe("describeMapping");
+  const plan = await Plan.compile(
+    nodePlatform,
+    mappingOf(testCase),
+    JSON.stringify({ tables, limits, only }),
+  );
+  return plan.describe("describeMapping");
 }
 
 describe.each(files)("%s", (file) => {
@@ -28,7 +31,7 @@ describe.each(files)("%s", (file) => {
       expect(problems).toEqual([]);
       if (testCase.refused !== undefined) return;
 
-      const json = nativeJson(testCase);
+      const json = await nativeJson(testCase);
       const fromYaml = new MappingSource(printYaml(json), "yaml").toMapping();
       expect(canonicalJson(printJson(json))).toBe(canonicalJson(json));
       expect(canonicalJson(fromYaml)).toBe(canonicalJson(json));

@@ -17,7 +17,9 @@ const index = new XMLParser({
   ignoreAttributes: false,
   attributeNamePrefix: "",
   isArray: (name) => name === "TEST" || name === "TESTCASES",
-}).parse(readFileSync(new URL("cleaned/xmlconf-flattened.xml", suite), "utf8").replace(/<!DOCTYPE.*?]>/s, ""));
+}).parse(
+  readFileSync(new URL("cleaned/xmlconf-flattened.xml", suite), "utf8").replace(/<!DOCTYPE.*?]>/s, ""),
+);
 
 const tests = [...testsIn(index.TESTSUITE, new URL("xmlconf/", suite))].filter(
   ({ RECOMMENDATION = "XML1.0", VERSION = "1.0", EDITION = "5", ENTITIES = "none" }) =>

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/importers.hpp"
 #include "base/key_index.hpp"
 #include "base/spelling.hpp"
 #include "fieldwright/fieldwright.hpp"
@@ -20,6 +21,7 @@ namespace {
 using Address = std::uintptr_t;
 constexpr Address kFailed = 0;
 constexpr Address kSucceeded = 1;
+constexpr Address kNeedsImporters = 2;
 
 /// JavaScript reads this as a Float64Array, in this order.
 struct Exchange {
@@ -83,7 +85,13 @@ std::string takeStaged() {
 
 Address initialize(double hashSeed) {
   seedKeyHash(static_cast<std::uint64_t>(hashSeed));
+  importersLinked = !FIELDWRIGHT_SPLIT;
   return addressOf(&exchange);
+}
+
+Address noteImportersLinked() {
+  importersLinked = true;
+  return kSucceeded;
 }
 
 /// Room for the text argument of the next call.
@@ -99,10 +107,14 @@ Address compile(std::size_t mappingSize) {
   return guarded([&] {
     const std::string both = takeStaged();
     const std::string_view text = both;
-    auto mapper = std::make_unique<Mapper>(
-        Mapper::compile(text.substr(0, mappingSize), text.substr(mappingSize), javaScriptHost()));
-    reply.addMapper(*mapper);
-    return addressOf(mapper.release());
+    try {
+      auto mapper = std::make_unique<Mapper>(
+          Mapper::compile(text.substr(0, mappingSize), text.substr(mappingSize), javaScriptHost()));
+      reply.addMapper(*mapper);
+      return addressOf(mapper.release());
+    } catch (const ImportersNeeded&) {
+      return kNeedsImporters;
+    }
   });
 }
 
@@ -203,6 +215,7 @@ Address destroy(Address handle) {
 
 EMSCRIPTEN_BINDINGS(fieldwright) {
   emscripten::function("initialize", &initialize);
+  emscripten::function("noteImportersLinked", &noteImportersLinked);
   emscripten::function("stage", &stage);
   emscripten::function("compile", &compile);
   emscripten::function("describeMapping", &describeMapping);

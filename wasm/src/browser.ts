@@ -4,5 +4,6 @@ import { type Compile, compilerFor } from "./mapper.ts";
 export * from "./api.ts";
 
 export const compile: Compile = /* @__PURE__ */ compilerFor({
-  packaged: () => new URL("./fieldwright.wasm", import.meta.url),
+  main: () => new URL("./fieldwright.wasm", import.meta.url),
+  importers: () => new URL("./importers.wasm", import.meta.url),
 });

@@ -1,18 +1,18 @@
 // Files that the build puts beside the compiled TypeScript.
 
-declare module "*/fieldwright.wasm" {
+declare module "*.wasm" {
   const module: WebAssembly.Module;
   export default module;
 }
 
-declare module "*/fieldwright.wasm?module" {
+declare module "*.wasm?module" {
   const module: WebAssembly.Module;
   export default module;
 }
 
 declare module "*/wasm-base64.js" {
-  const base64: string;
-  export default base64;
+  export const main: string;
+  export const importers: string;
 }
 
 declare module "*/catalog-json.js" {

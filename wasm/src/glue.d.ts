@@ -2,6 +2,7 @@
 
 export interface Bindings {
   initialize(hashSeed: number): number;
+  noteImportersLinked(): number;
   stage(size: number): number;
   compile(mappingSize: number): number;
   describeMapping(mapper: number): number;

@@ -36,6 +36,7 @@ export class Instance {
   readonly bindings: Bindings;
   openRuns = 0;
   #memory!: WebAssembly.Memory;
+  #exports!: WebAssembly.Exports;
   #heap = new Uint8Array();
   #exchange = new Float64Array();
   readonly #exchangeAt: number;
@@ -47,6 +48,7 @@ export class Instance {
       host: new Host((at, size) => this.view(at, size)),
       instantiate: (imports) => {
         const instance = new WebAssembly.Instance(module, imports);
+        this.#exports = instance.exports;
         const exported = Object.values(instance.exports);
         this.#memory = exported.find((item) => item instanceof WebAssembly.Memory) as WebAssembly.Memory;
         return instance;
@@ -54,6 +56,12 @@ export class Instance {
     });
     // Math.random is the only entropy that workerd allows at global scope.
     this.#exchangeAt = this.bindings.initialize(Math.random() * Number.MAX_SAFE_INTEGER);
+  }
+
+  /** The second module fills its own places in this one's function table. */
+  linkImporters(module: WebAssembly.Module): void {
+    new WebAssembly.Instance(module, { primary: this.#exports });
+    this.call(this.bindings.noteImportersLinked);
   }
 
   /** False once new work should go to a fresh instance. This one is collected with its last run. */

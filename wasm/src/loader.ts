@@ -5,7 +5,9 @@ import type { WasmSource } from "./types.ts";
 /** How one runtime comes by the wasm. */
 export interface Platform {
   /** The wasm that ships with the package. */
-  packaged(): WasmSource;
+  main(): WasmSource;
+  /** Its second module, with the importers. */
+  importers(): WasmSource;
   /** Reads what a URL or path names, where `fetch` alone will not do. */
   open?(location: URL | string): WasmSource | Promise<WasmSource>;
 }
@@ -14,41 +16,49 @@ export interface Platform {
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
 const EMPTY_MODULE = /* @__PURE__ */ SIMD_PROBE.slice(0, 8);
 
-let chosenSource: WasmSource | PromiseLike<WasmSource> | undefined;
-let loading: Promise<void> | undefined;
-let module: WebAssembly.Module;
+type Part = "main" | "importers";
+type Chosen = WasmSource | PromiseLike<WasmSource>;
+
+let chosen: Partial<Record<Part, Chosen>> = {};
+let loading: Partial<Record<Part, Promise<void>>> = {};
+const modules: Partial<Record<Part, WebAssembly.Module>> = {};
 let instance: Instance;
 
-/** Says where the WebAssembly comes from, in place of the packaged file. The next `compile` loads it. */
-export function init(wasm: WasmSource | PromiseLike<WasmSource>): void {
-  chosenSource = wasm;
-  loading = undefined;
-}
-
-/** Loads the wasm once; after a failure the next call tries again. */
-export function load(platform: Platform): Promise<void> {
-  loading ??= instantiate(platform).catch(async (cause) => {
-    loading = undefined;
-    throw await explain(cause);
-  });
-  return loading;
-}
-
 /**
- * The instance for new work. Call it only after `load`.
- * @internal Its type leads to the generated glue, which ships without declarations.
+ * Says where the WebAssembly comes from, in place of the packaged files. The next `compile` loads `wasm`; the
+ * first that meets another system's configuration loads `importers`.
  */
+export function init(wasm: Chosen, importers?: Chosen): void {
+  chosen = { main: wasm, importers };
+  loading = {};
+}
+
+/** Loads a module once; after a failure the next call tries again. */
+export function load(platform: Platform, part: Part = "main"): Promise<void> {
+  loading[part] ??= loadPart(platform, part).catch(async (cause) => {
+    loading[part] = undefined;
+    throw await explain(cause, part);
+  });
+  return loading[part];
+}
+
+/** The instance for new work. Call it only after `load`. */
 export function currentInstance(): Instance {
-  if (!instance.takesNewWork) instance = new Instance(module);
+  if (!instance.takesNewWork) instance = new Instance(modules.main as WebAssembly.Module);
   return instance;
 }
 
-async function instantiate(platform: Platform): Promise<void> {
-  let source = await (chosenSource ?? platform.packaged());
+export function loadedImporters(): WebAssembly.Module | undefined {
+  return modules.importers;
+}
+
+async function loadPart(platform: Platform, part: Part): Promise<void> {
+  let source = await (chosen[part] ?? platform[part]());
   if (isLocation(source)) source = await (platform.open ?? fetch)(source);
   const compiled = await toModule(source);
-  instance = new Instance(compiled);
-  module = compiled;
+  if (part === "main") instance = new Instance(compiled);
+  else currentInstance().linkImporters(compiled);
+  modules[part] = compiled;
 }
 
 function isLocation(source: WasmSource): source is URL | string {
@@ -67,7 +77,7 @@ async function toModule(source: WasmSource): Promise<WebAssembly.Module> {
   return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
 }
 
-async function explain(cause: unknown): Promise<MappingError> {
+async function explain(cause: unknown, part: Part): Promise<MappingError> {
   if (cause instanceof MappingError) return cause;
   if (typeof WebAssembly === "undefined" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
     return failure("wasm_unsupported", "this runtime does not support WebAssembly SIMD", {
@@ -79,12 +89,13 @@ async function explain(cause: unknown): Promise<MappingError> {
     return failure("wasm_forbidden", "compiling WebAssembly is forbidden here", {
       hint:
         "Add 'wasm-unsafe-eval' to script-src in the page's Content Security Policy (CSP). " +
-        "In an edge worker, import fieldwright/fieldwright.wasm and pass it to init().",
+        "In an edge worker, import fieldwright/fieldwright.wasm and fieldwright/importers.wasm and pass them to init().",
       cause,
     });
   }
-  return failure("wasm_not_loaded", `fieldwright.wasm could not be loaded: ${messageOf(cause)}`, {
-    hint: "Serve the file and pass its URL or bytes to init(), or import from fieldwright/inline.",
+  const [file, argument] = part === "main" ? ["fieldwright.wasm", "first"] : ["importers.wasm", "second"];
+  return failure("wasm_not_loaded", `${file} could not be loaded: ${messageOf(cause)}`, {
+    hint: `Serve the file and pass its URL or bytes as the ${argument} argument of init(), or import from fieldwright/inline.`,
     cause,
   });
 }

@@ -2,7 +2,7 @@
 import { type Diagnostic, failure, kindOf } from "./errors.ts";
 import { advanceWith, documentFeeds, type Feed, finish, RecordFeed } from "./feeds.ts";
 import { Flag, Job, type JobSettings } from "./job.ts";
-import { load, type Platform } from "./loader.ts";
+import type { Platform } from "./loader.ts";
 import { badOption, isPlainObject, runSettings, traceSettings } from "./options.ts";
 import { Plan } from "./plan.ts";
 import { joinBytes, RunResult } from "./result.ts";
@@ -162,7 +162,6 @@ export function compilerFor(platform: Platform): Compile {
     if (!isPlainObject(options)) throw badOption("the options", "an object", options);
     // Both are read before the first await, so that later changes to them have no effect.
     const texts = [mappingText(mapping), stringifyValue(options, "the options")] as const;
-    await load(platform);
-    return new Mapper(new Plan(...texts));
+    return new Mapper(await Plan.compile(platform, ...texts));
   };
 }

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import type { Platform } from "./loader.ts";
 
 export const nodePlatform: Platform = {
-  packaged: () => new URL("./fieldwright.wasm", import.meta.url),
+  main: () => new URL("./fieldwright.wasm", import.meta.url),
+  importers: () => new URL("./importers.wasm", import.meta.url),
   open(location) {
     if (/^(https?|data|blob):/.test(String(location))) return fetch(location);
     const file = String(location).startsWith("file:") ? new URL(location) : location;

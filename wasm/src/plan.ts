@@ -1,6 +1,6 @@
 import type { Diagnostic } from "./errors.ts";
 import type { Instance } from "./instance.ts";
-import { currentInstance } from "./loader.ts";
+import { currentInstance, load, loadedImporters, type Platform } from "./loader.ts";
 
 interface Description {
   outputFormat: string;
@@ -10,6 +10,8 @@ interface Description {
   warnings: Diagnostic[];
 }
 
+/** `kNeedsImporters` in wasm/bindings/bindings.cpp. */
+const NEEDS_IMPORTERS = 2;
 const MOST_PLANS = 128;
 const MOST_TEXT = 8 * 1024 * 1024;
 /** However large their tables, this many plans can take turns without being compiled again. */
@@ -29,11 +31,22 @@ export class Plan {
   #lastUse = 0;
   description!: Description;
 
-  /** Both are JSON text, but for an XML export. Throws every mistake in them. */
+  /** Only for a mapping that is known not to need the importers; `compile` takes any. */
   constructor(mapping: string, options: string) {
     this.#mapping = mapping;
     this.#options = options;
     this.handleIn(currentInstance());
+  }
+
+  /** Both are JSON text, but for an XML export. Rejects with every mistake in them. */
+  static async compile(platform: Platform, mapping: string, options: string): Promise<Plan> {
+    await load(platform);
+    const plan = new Plan(mapping, options);
+    if (plan.description === undefined) {
+      await load(platform, "importers");
+      plan.handleIn(currentInstance());
+    }
+    return plan;
   }
 
   handleIn(instance: Instance): number {
@@ -58,6 +71,12 @@ export class Plan {
 
   #compileIn(instance: Instance): number {
     const handle = instance.call(instance.bindings.compile, instance.stage(this.#mapping, this.#options));
+    if (handle === NEEDS_IMPORTERS) {
+      const importers = loadedImporters();
+      if (!importers) return handle;
+      instance.linkImporters(importers);
+      return this.#compileIn(instance);
+    }
     this.description ??= instance.reply() as Description;
     const plans = compiledIn.get(instance) ?? new Map<Plan, number>();
     compiledIn.set(instance, plans.set(this, handle));

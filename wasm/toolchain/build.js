@@ -8,12 +8,15 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { buildWasm } from "./cmake.js";
 import { ensurePackages, runPackage } from "./packages.js";
 import { announce, root } from "./shell.js";
+import { splitWasm } from "./split.js";
 
 const dist = join(root, "dist");
+const ENTRIES = ["node", "browser", "inline", "workerd", "edge-light"];
+const QUIET = "--log-level=warning";
 
 /**
  * @param {string} path
@@ -24,13 +27,23 @@ function writeIfChanged(path, content) {
 }
 
 /** @param {string} folder */
-function copyWasm(folder) {
-  const wasm = readFileSync(join(folder, "fieldwright.wasm"));
-  writeIfChanged(join(dist, "fieldwright.wasm"), wasm);
+function packageWasm(folder) {
+  const keepNames = process.env.FIELDWRIGHT_PROFILE === "1" || process.env.FIELDWRIGHT_DEV === "1";
+  const [main, importers] = [join(dist, "fieldwright.wasm"), join(dist, "importers.wasm")];
+  const stamp = join(root, "build", "wasm-packaged");
+  const flavour = `${folder} ${keepNames}`;
+  const sources = [relative(root, join(folder, "fieldwright.wasm")), "wasm/toolchain"];
+  if (isCurrent(importers, stamp, sources) && readFileSync(stamp, "utf8") === flavour) return;
+  announce("Splitting off the importers");
+  splitWasm(folder, { main, importers }, { keepNames });
+  const [mainText, importersText] = [main, importers].map((file) => readFileSync(file, "base64"));
+  const embedded = `export const main = "${mainText}";\nexport const importers = "${importersText}";\n`;
+  writeFileSync(join(dist, "wasm-base64.js"), embedded);
   // The loader never fetches the wasm, but a bundler that saw its URL there would ship the file regardless.
   const glue = readFileSync(join(folder, "fieldwright.js"), "utf8");
-  writeIfChanged(join(dist, "glue.js"), glue.replace(/new URL\(.fieldwright\.wasm.[^)]*\)\.href/, '""'));
-  writeIfChanged(join(dist, "wasm-base64.js"), `export default "${wasm.toString("base64")}";\n`);
+  writeFileSync(join(dist, "glue.js"), glue.replace(/new URL\(.fieldwright\.wasm.[^)]*\)\.href/, '""'));
+  runPackage("esbuild", ["dist/glue.js", "--minify", "--outfile=dist/glue.js", "--allow-overwrite", QUIET]);
+  writeFileSync(stamp, flavour);
 }
 
 /** As one string it costs nothing until `catalog()` is called, and needs no JSON module support. */
@@ -58,12 +71,34 @@ function isCurrent(product, stamp, sources) {
   return sources.every((source) => isOlder(join(root, source)));
 }
 
+/** Loading twenty small modules would take longer than loading the wasm, so the entries share one. */
+function bundleEntries() {
+  const external = ["node:*", "*.wasm", "*.wasm?module", "./wasm-base64.js"].map(
+    (name) => `--external:${name}`,
+  );
+  const output = [
+    "--format=esm",
+    "--splitting",
+    "--chunk-names=shared",
+    "--outdir=dist",
+    "--allow-overwrite",
+  ];
+  runPackage("esbuild", [
+    ...ENTRIES.map((name) => `dist/${name}.js`),
+    "--bundle",
+    ...external,
+    ...output,
+    QUIET,
+  ]);
+}
+
 function compileTypeScript() {
   const command = join(dist, "cli", "main.js");
   const stamp = join(root, "build", "typescript-compiled");
-  if (isCurrent(command, stamp, ["wasm/src", "tsconfig.json"])) return;
+  if (isCurrent(command, stamp, ["wasm/src", "tsconfig.json", "dist/glue.js"])) return;
   announce("Compiling TypeScript");
   runPackage("tsc", []);
+  bundleEntries();
   chmodSync(command, 0o755);
   writeFileSync(stamp, "");
 }
@@ -84,7 +119,7 @@ export function build() {
   ensurePackages();
   const folder = buildWasm();
   mkdirSync(dist, { recursive: true });
-  copyWasm(folder);
+  packageWasm(folder);
   writeCatalog();
   compileTypeScript();
   buildPlayground();

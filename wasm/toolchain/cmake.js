@@ -47,13 +47,12 @@ function configureAndBuild(name, { options, targets, source = root, launcher, en
 export function buildWasm() {
   const { emcmake, env } = ensureEmscripten();
   const dev = process.env.FIELDWRIGHT_DEV === "1";
-  const names = dev || process.env.FIELDWRIGHT_PROFILE === "1";
   const flavour = dev
     ? ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O1", "-DCMAKE_C_FLAGS_DEBUG=-O1"]
     : ["-DCMAKE_BUILD_TYPE=Release"];
   announce(`Building the WebAssembly module${dev ? " for development" : ""}`);
   return configureAndBuild(dev ? "wasm-dev" : "wasm", {
-    options: [...flavour, `-DFIELDWRIGHT_FUNCTION_NAMES=${names ? "ON" : "OFF"}`],
+    options: [...flavour, "-DFIELDWRIGHT_SPLIT=ON"],
     targets: ["fieldwright_wasm"],
     launcher: emcmake,
     env,

@@ -54,10 +54,16 @@ export function run(program, args, options = {}) {
 /**
  * @param {string} program
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
  * @returns {string | undefined} Its standard output, if it succeeds.
  */
-export function capture(program, args) {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8", maxBuffer: Infinity });
+export function capture(program, args, env) {
+  const { status, stdout } = spawnSync(program, args, {
+    cwd: root,
+    env,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
   return status === 0 ? stdout : undefined;
 }
 

@@ -57,7 +57,7 @@ void Arena::rewind(const Mark& mark) {
   limit_ = chunk_ == nullptr ? nullptr : chunk_->begin() + chunk_->size;
 }
 
-char* Arena::allocateInNewChunk(std::size_t size) {
+FW_COLD char* Arena::allocateInNewChunk(std::size_t size) {
   if (size > PTRDIFF_MAX - kMiB) throw std::bad_alloc();
   const std::size_t padded = (size + kAlignment - 1) & ~(kAlignment - 1);
   const std::uint64_t usual = quota_ != nullptr ? std::clamp(reserved_ / 4, kFirstHeldChunk, kLargestChunk)

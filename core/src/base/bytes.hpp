@@ -14,6 +14,13 @@
 #include <emmintrin.h>
 #endif
 
+/// For a function of a hot file that few records pass through: it is optimised for size.
+#ifdef __clang__
+#define FW_COLD [[gnu::cold, clang::minsize]]
+#else
+#define FW_COLD [[gnu::cold]]
+#endif
+
 namespace fieldwright {
 
 template <typename T>

@@ -59,7 +59,7 @@ std::uint32_t KeyIndex::add(Arena& arena, std::string_view key) {
   return slot.number;
 }
 
-void KeyIndex::grow(Arena& arena) {
+FW_COLD void KeyIndex::grow(Arena& arena) {
   const std::span<const Slot> old(slots_, capacity_);
   const std::uint32_t capacity = capacity_ == 0 ? 8 : capacity_ * 2;
   slots_ = arena.allocate<Slot>(capacity);

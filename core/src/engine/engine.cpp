@@ -15,13 +15,13 @@ Context& prepared(Context& context, const Plan& plan, const RunOptions& options)
   return context;
 }
 
-[[noreturn]] void failMisuse(const char* message) {
+FW_COLD [[noreturn]] void failMisuse(const char* message) {
   throw Error({makeDiagnostic("misuse", {message})});
 }
 
 }  // namespace
 
-Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options)
+FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options)
     : plan_(std::move(plan)),
       context_(arena_, options.streaming ? plan_->streamLimits : plan_->limits, plan_->host),
       pipeline_(*plan_, prepared(context_, *plan_, options), options),
@@ -41,13 +41,13 @@ Source& Engine::waitingSource() {
   return *sources_[wanted_];
 }
 
-char* Engine::reserve(std::size_t capacity) {
+FW_COLD char* Engine::reserve(std::size_t capacity) {
   char* room = waitingSource().decoder().reserve(capacity);
   reserved_ = room;
   return room;
 }
 
-void Engine::commit(std::size_t size) {
+FW_COLD void Engine::commit(std::size_t size) {
   Decoder& decoder = waitingSource().decoder();
   if (pipeline_.copiesInput()) copied_.append({reserved_, size});
   decoder.commit(size);
@@ -57,12 +57,12 @@ void Engine::markDecoded() {
   waitingSource().decoder().markDecoded();
 }
 
-void Engine::endDocument(bool last) {
+FW_COLD void Engine::endDocument(bool last) {
   waitingSource().endDocument(last);
   waiting_ = false;
 }
 
-Run::State Engine::advance() {
+FW_COLD Run::State Engine::advance() {
   if (phase_ == Phase::Failed) failMisuse("this run has failed, and cannot go on");
   pipeline_.clearOutput();
   waiting_ = false;
@@ -117,7 +117,7 @@ bool Engine::read() {
   return result != ReadResult::NeedsInput;
 }
 
-ReadResult Engine::readSideBySide() {
+FW_COLD ReadResult Engine::readSideBySide() {
   for (; wanted_ < sources_.size(); ++wanted_) {
     ReadResult result = ReadResult::ScopeChanged;
     while (result == ReadResult::ScopeChanged) result = sources_[wanted_]->next();
@@ -131,7 +131,7 @@ ReadResult Engine::readSideBySide() {
 }
 
 // The row's source text is that of its records, one per line; its position is the first one's.
-void Engine::joinSideBySide() {
+FW_COLD void Engine::joinSideBySide() {
   joined_ = {};
   ObjectBuilder row(context_, sources_.size());
   Buffer& text = context_.scratch;
@@ -186,7 +186,7 @@ void Engine::map(InputRecord& record, Source* source) {
   arena_.reset();
 }
 
-void Engine::endInput() {
+FW_COLD void Engine::endInput() {
   phase_ = Phase::Draining;
   context_.recordCount = pipeline_.counts.read;
   bool runsOnce = false;
@@ -204,7 +204,7 @@ void Engine::endInput() {
   map(joined_, nullptr);
 }
 
-Diagnostic Engine::explain(Failure& failure) {
+FW_COLD Diagnostic Engine::explain(Failure& failure) {
   Diagnostic& diagnostic = failure.diagnostic;
   if (diagnostic.record != 0) return std::move(diagnostic);
   const Source& source = *sources_[std::min(wanted_, sources_.size() - 1)];

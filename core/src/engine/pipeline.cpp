@@ -16,7 +16,7 @@ constexpr std::uint64_t kWorkOfReleasing = 20;
 
 }  // namespace
 
-Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions& options)
+FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions& options)
     : plan_(plan),
       context_(context),
       format_(options.recordsOut ? recordLinesOutput() : *plan.output),
@@ -113,7 +113,7 @@ void Pipeline::write() {
   checkPending(output.size() - outputStart_);
 }
 
-void Pipeline::log(Event::Kind kind, std::string_view text) {
+FW_COLD void Pipeline::log(Event::Kind kind, std::string_view text) {
   context_.spendBytes(text.size());
   if (kind == Event::Kind::Status) newStatus_ = text;
   if (!reportLogs_) return;
@@ -128,7 +128,7 @@ void Pipeline::checkPending(std::uint64_t bytes) const {
   if (bytes > allowed) failLimit(Limit::HeldBytes, allowed, "the output of this one record");
 }
 
-void Pipeline::addEvent(Event event) {
+FW_COLD void Pipeline::addEvent(Event event) {
   eventBytes_ += sizeof event + event.text.size();
   events.push_back(std::move(event));
 }
@@ -145,7 +145,7 @@ void Pipeline::accept() {
   handovers_.clear();
 }
 
-Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
+FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
   counts = before;
   output.truncate(outputStart_);
   handovers_.clear();
@@ -164,7 +164,7 @@ Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
   return std::move(diagnostic);
 }
 
-void Pipeline::reject(Diagnostic diagnostic, std::string_view source) {
+FW_COLD void Pipeline::reject(Diagnostic diagnostic, std::string_view source) {
   const bool unreadable = diagnostic.record == 0;
   diagnostic.record = context_.origin.recordNo;
   if (!unreadable || diagnostic.line == 0) {
@@ -215,7 +215,7 @@ void Pipeline::mapCollected(const Value& record, std::size_t step) {
   context_.arena.boundByRecordBytes(usual.recordBytes);
 }
 
-bool Pipeline::finishNextCollector() {
+FW_COLD bool Pipeline::finishNextCollector() {
   while (finishedSteps_ < collectors_.size()) {
     if (const std::unique_ptr<Collector>& collector = collectors_[finishedSteps_++]) {
       context_.restoreWork();
@@ -226,7 +226,7 @@ bool Pipeline::finishNextCollector() {
   return false;
 }
 
-void Pipeline::finishOutput() {
+FW_COLD void Pipeline::finishOutput() {
   if (tracer_) return tracer_->write(output);
   if (format_.single && counts.written == 0) {
     failRun("not_single", {"the output must be a single record, but there is none"},
@@ -241,7 +241,7 @@ void Pipeline::clearOutput() {
   eventBytes_ = 0;
 }
 
-Summary Pipeline::summary() const {
+FW_COLD Summary Pipeline::summary() const {
   return {counts, variables_.toJson(), status_, runWarnings(plan_, context_, counts)};
 }
 

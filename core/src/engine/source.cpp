@@ -11,7 +11,8 @@ constexpr std::uint64_t kRecordsReadWhole = 8;
 
 }  // namespace
 
-Source::Source(const Plan& plan, const PlannedInput& input, Context& context, bool recordLines, bool tracing)
+FW_COLD Source::Source(const Plan& plan, const PlannedInput& input, Context& context, bool recordLines,
+                       bool tracing)
     : planned(input),
       plan_(plan),
       context_(context),
@@ -25,7 +26,7 @@ Decoder& Source::decoder() {
   return *decoder_;
 }
 
-void Source::startDocument() {
+FW_COLD void Source::startDocument() {
   ++documentNo;
   text.restart();
   decoder_.emplace(plan_.host, text, recordLines_ ? "" : planned.encoding, format_.declaresEncoding());

@@ -31,7 +31,7 @@ class PreparedCache final : public RunState {
   std::vector<Entry> entries_;
 };
 
-std::string_view hintFor(const Parameter& parameter, const Value& value) {
+FW_COLD std::string_view hintFor(const Parameter& parameter, const Value& value) {
   if (value.isText() && parameter.takes(Kind::Number)) return "Convert it with number().";
   if (parameter.takes(Kind::Text) && !value.isList()) return "Convert it with text().";
   return parameter.takes(Kind::List) ? "[*] takes a lone value as a list of one." : "";
@@ -39,7 +39,7 @@ std::string_view hintFor(const Parameter& parameter, const Value& value) {
 
 }  // namespace
 
-CallNode::CallNode(const FunctionSpec& spec, std::vector<Argument> given)
+FW_COLD CallNode::CallNode(const FunctionSpec& spec, std::vector<Argument> given)
     : function(spec), arguments(std::move(given)), prepared_(arguments.size()) {}
 
 Value CallNode::evaluate(Context& context) const {
@@ -80,7 +80,7 @@ void CallNode::checkType(Context& context, const Argument& argument, Value& valu
       hintFor(parameter, value));
 }
 
-void CallNode::takeConstant(Context& context, std::size_t index) {
+FW_COLD void CallNode::takeConstant(Context& context, std::size_t index) {
   Argument& argument = arguments[index];
   Value value = *argument.node->constant();
   if (value.isAbsent()) return;
@@ -91,7 +91,7 @@ void CallNode::takeConstant(Context& context, std::size_t index) {
   argument.checked = value;
 }
 
-void CallNode::checkConstants(Context& context) const {
+FW_COLD void CallNode::checkConstants(Context& context) const {
   if (function.check == nullptr) return;
   std::vector<Value> values;
   values.reserve(arguments.size());
@@ -118,7 +118,7 @@ bool Call::test(std::size_t index, const Value& item, std::size_t position) cons
   return node_.arguments[index].node->truthOf(context, apply(index, item, position));
 }
 
-void Call::fail(std::size_t index, const char* code, Parts problem, Parts hint) const {
+FW_COLD void Call::fail(std::size_t index, const char* code, Parts problem, Parts hint) const {
   const Argument& argument = node_.arguments[index];
   context.site = &argument.node->site;
   const std::string subject = argument.isLambda
@@ -127,7 +127,7 @@ void Call::fail(std::size_t index, const char* code, Parts problem, Parts hint) 
   fieldwright::fail(code, {functionName(node_.function), "(): ", subject, " ", concat(problem)}, hint);
 }
 
-const Prepared& Call::prepareNow(std::size_t index) const {
+FW_COLD const Prepared& Call::prepareNow(std::size_t index) const {
   constexpr std::uint64_t kWorkOfPreparing = 100;
   const Argument& argument = node_.arguments[index];
   auto& cache = context.state<PreparedCache>();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/importers.hpp"
 #include "base/spelling.hpp"
 #include "expression/expression_compiler.hpp"
 #include "mapping/plan.hpp"
@@ -42,6 +43,7 @@ const FunctionSpec* ExpressionCompiler::resolveFunction(const Syntax& syntax,
             {hintForFunction(syntax.text)});
     return nullptr;
   }
+  if (syntax.text.starts_with("compat")) requireImporters();
   parameters = parseSignature(function->signature);
   const std::size_t given = syntax.children.size();
   if (given < parameters.size() && !parameters[given].optional) {

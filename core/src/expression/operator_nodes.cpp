@@ -95,7 +95,7 @@ class ArithmeticNode final : public Node {
   }
 
  private:
-  Value withoutNumbers(Context& context, const Value& a, const Value& b) const {
+  FW_COLD Value withoutNumbers(Context& context, const Value& a, const Value& b) const {
     if (a.isMissing() || b.isMissing()) return {};
     if (a.isNull() || b.isNull()) return Value::null();
     const Value& wrong = a.isNumber() ? b : a;
@@ -127,7 +127,7 @@ class OrderNode final : public Node {
   }
 
  private:
-  [[noreturn]] void refuse(Context& context, const Value& a, const Value& b) const {
+  FW_COLD [[noreturn]] void refuse(Context& context, const Value& a, const Value& b) const {
     const bool blameRight = left_.node.constant() != nullptr && right_.node.constant() == nullptr;
     const std::string need = concat({"it is compared with ", previewValue(blameRight ? a : b),
                                      ", and only two numbers or two strings have an order"});
@@ -215,12 +215,12 @@ class JoinNode final : public Node {
 
 }  // namespace
 
-NodePointer makeUnary(std::string_view symbol, const Node* operand) {
+FW_COLD NodePointer makeUnary(std::string_view symbol, const Node* operand) {
   if (symbol == "not") return std::make_unique<NotNode>(operand);
   return std::make_unique<NegationNode>(operand);
 }
 
-NodePointer makeBinary(std::string_view symbol, const Node* left, const Node* right) {
+FW_COLD NodePointer makeBinary(std::string_view symbol, const Node* left, const Node* right) {
   if (symbol == "and" || symbol == "or") return std::make_unique<LogicNode>(symbol == "or", left, right);
   if (symbol == "??") return std::make_unique<FallbackNode>(left, right);
   if (symbol == "in") return std::make_unique<InNode>(left, right);
@@ -230,11 +230,11 @@ NodePointer makeBinary(std::string_view symbol, const Node* left, const Node* ri
                                           left, right);
 }
 
-NodePointer makeJoin(Operands parts) {
+FW_COLD NodePointer makeJoin(Operands parts) {
   return std::make_unique<JoinNode>(std::move(parts));
 }
 
-NodePointer makeEquality(bool negated, const Node* left, const Node* right, std::uint32_t probe) {
+FW_COLD NodePointer makeEquality(bool negated, const Node* left, const Node* right, std::uint32_t probe) {
   return std::make_unique<EqualityNode>(negated, left, right, probe);
 }
 

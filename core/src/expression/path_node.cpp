@@ -53,7 +53,7 @@ Value itemAt(const Value& parent, std::int64_t index) {
   return matches ? &member.value : nullptr;
 }
 
-[[gnu::cold]] std::string hintForMiss(const Value& parent, std::string_view key) {
+FW_COLD std::string hintForMiss(const Value& parent, std::string_view key) {
   if (parent.isList()) {
     const std::span<const Value> items = parent.items();
     if (items.empty() || items[0].field(key).isMissing()) return {};
@@ -86,7 +86,7 @@ void noteMiss(Context& context, std::uint32_t probe, const Value& parent, std::s
   }
 }
 
-PathNode::PathNode(const Node* base, std::vector<PathStep> steps, bool allowsRepeats)
+FW_COLD PathNode::PathNode(const Node* base, std::vector<PathStep> steps, bool allowsRepeats)
     : base_(base),
       steps_(std::move(steps)),
       hasWildcard_(std::any_of(steps_.begin(), steps_.end(),
@@ -150,7 +150,7 @@ Value PathNode::applyComputed(Context& context, const Value& parent, const PathS
   return itemAt(parent, *whole);
 }
 
-void PathNode::failRepeated(Context& context, const Value& repeats, const PathStep& step) const {
+FW_COLD void PathNode::failRepeated(Context& context, const Value& repeats, const PathStep& step) const {
   const std::string_view path = site.expression.substr(site.start, step.end - site.start);
   context.site = &site;
   fail("repeated_element",

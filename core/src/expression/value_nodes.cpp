@@ -63,40 +63,40 @@ class ObjectNode final : public Node {
 
 }  // namespace
 
-NodePointer makeConstant(const Value& value) {
+FW_COLD NodePointer makeConstant(const Value& value) {
   return std::make_unique<ConstantNode>(value);
 }
 
-NodePointer makeRecord() {
+FW_COLD NodePointer makeRecord() {
   return makeReading([](Context& context) { return context.record; });
 }
 
-NodePointer makeSlot(std::uint32_t slot) {
+FW_COLD NodePointer makeSlot(std::uint32_t slot) {
   return makeReading([slot](Context& context) { return context.slots[slot]; });
 }
 
-NodePointer makeRecordNo() {
+FW_COLD NodePointer makeRecordNo() {
   return makeReading(
       [](Context& context) { return Value::integer(static_cast<std::int64_t>(context.origin.recordNo)); });
 }
 
-NodePointer makeRecordCount() {
+FW_COLD NodePointer makeRecordCount() {
   return makeReading(
       [](Context& context) { return Value::integer(static_cast<std::int64_t>(context.recordCount)); });
 }
 
-NodePointer makeParent(std::uint32_t level) {
+FW_COLD NodePointer makeParent(std::uint32_t level) {
   return makeReading([level](Context& context) {
     const Scope* scope = Scope::outward(context.origin.parent.get(), level);
     return scope == nullptr ? Value() : scope->asObject();
   });
 }
 
-NodePointer makeList(Operands items) {
+FW_COLD NodePointer makeList(Operands items) {
   return std::make_unique<ListNode>(std::move(items));
 }
 
-NodePointer makeObject(std::vector<Value> keys, Operands values) {
+FW_COLD NodePointer makeObject(std::vector<Value> keys, Operands values) {
   return std::make_unique<ObjectNode>(std::move(keys), std::move(values));
 }
 

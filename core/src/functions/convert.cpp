@@ -23,7 +23,7 @@ Value convertToText(const Call& call) {
   return value.isNumber() ? Value::plainText(text) : Value::text(text);
 }
 
-[[noreturn]] void failNotNumber(const Call& call, char decimalMark) {
+FW_COLD [[noreturn]] void failNotNumber(const Call& call, char decimalMark) {
   std::string_view hint;
   if (decimalMark != 0) {
     hint = "After the first, every group must have three digits, and the decimal mark must follow them all.";

@@ -1,4 +1,4 @@
-// Every family of functions. Each is defined in the file of its name.
+// Every family of functions. Each is defined in the file of its name, here or in compat/.
 #pragma once
 
 #include <span>

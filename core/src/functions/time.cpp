@@ -31,7 +31,7 @@ std::optional<std::int64_t> toMilliseconds(Workspace& workspace, const Value& nu
 /// A named format or a pattern.
 class Format final : public Prepared {
  public:
-  Format(Workspace& workspace, std::string_view name) {
+  FW_COLD Format(Workspace& workspace, std::string_view name) {
     if (name == "rfc822") {
       kind_ = Kind::Rfc822;
     } else if (name == "millis" || name == "secs") {
@@ -82,7 +82,7 @@ struct FormatList final : Prepared {
   std::vector<Format> formats;
 };
 
-std::unique_ptr<Prepared> prepareZone(Context& context, const Value& name) {
+FW_COLD std::unique_ptr<Prepared> prepareZone(Context& context, const Value& name) {
   std::optional<Zone> zone = Zone::find(context, name.asText());
   if (!zone) {
     fail("bad_time", {"the time zone ", previewValue(name), " is unknown"},
@@ -91,7 +91,7 @@ std::unique_ptr<Prepared> prepareZone(Context& context, const Value& name) {
   return std::make_unique<Zone>(std::move(*zone));
 }
 
-std::unique_ptr<Prepared> prepareParse(Context& context, std::size_t index, const Value& argument) {
+FW_COLD std::unique_ptr<Prepared> prepareParse(Context& context, std::size_t index, const Value& argument) {
   if (index == 0) return nullptr;
   if (index == 2) return prepareZone(context, argument);
   auto list = std::make_unique<FormatList>();
@@ -104,7 +104,7 @@ std::unique_ptr<Prepared> prepareParse(Context& context, std::size_t index, cons
   return list;
 }
 
-std::unique_ptr<Prepared> prepareFormat(Context& context, std::size_t index, const Value& argument) {
+FW_COLD std::unique_ptr<Prepared> prepareFormat(Context& context, std::size_t index, const Value& argument) {
   if (index == 1) return std::make_unique<Format>(context, argument.asText());
   return index == 2 ? prepareZone(context, argument) : nullptr;
 }

@@ -1,5 +1,6 @@
 #include "imports/import.hpp"
 
+#include "base/importers.hpp"
 #include "imports/cdap/cdap.hpp"
 #include "imports/geoevent/geoevent.hpp"
 #include "imports/mapping_builder.hpp"
@@ -49,6 +50,7 @@ Importer importerOf(const Value& json) {
 std::optional<Imported> importConfiguration(const ImportRequest& request) {
   const Importer importer = importerOf(request.json);
   if (importer == nullptr) return std::nullopt;
+  requireImporters();
   MappingBuilder mapping;
   try {
     importer(request, mapping);

@@ -10,7 +10,7 @@ namespace fieldwright {
 
 namespace {
 
-void writeUnitEscape(char32_t unit, Buffer& out) {
+FW_COLD void writeUnitEscape(char32_t unit, Buffer& out) {
   out.append("\\u");
   for (int shift = 12; shift >= 0; shift -= 4) out.push("0123456789abcdef"[unit >> shift & 0xF]);
 }
@@ -41,7 +41,9 @@ class JsonWriter {
     return out_.reserve(size);
   }
 
-  static bool isCopied(const Value& value) { return value.form() == Form::Plain || value.form() == Form::Digits; }
+  static bool isCopied(const Value& value) {
+    return value.form() == Form::Plain || value.form() == Form::Digits;
+  }
 
   [[gnu::always_inline]] static char* copy(char* to, const Value& value) {
     const std::size_t quotes = value.form() == Form::Plain ? 1 : 0;
@@ -209,14 +211,14 @@ void writeJsonString(std::string_view text, Buffer& out) {
   out.push('"');
 }
 
-std::string toJson(const Value& value) {
+FW_COLD std::string toJson(const Value& value) {
   Arena arena;
   Workspace workspace(arena, {.depth = Limits::kMaxDepth * 2, .recordBytes = INT64_MAX, .work = INT64_MAX});
   writeJson(workspace, value, workspace.scratch);
   return std::string(workspace.scratch.view());
 }
 
-std::string quoteJson(std::string_view text) {
+FW_COLD std::string quoteJson(std::string_view text) {
   Buffer out;
   writeJsonString(text, out);
   return std::string(out.view());

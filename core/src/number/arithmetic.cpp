@@ -37,7 +37,7 @@ double applyToDoubles(Operator operation, double a, double b) {
   return std::fmod(a, b);
 }
 
-Decimal applyToDecimals(Workspace& workspace, Operator operation, const Decimal& a, Decimal b) {
+FW_COLD Decimal applyToDecimals(Workspace& workspace, Operator operation, const Decimal& a, Decimal b) {
   switch (operation) {
     case Operator::Subtract:
       b.negative = !b.negative && !b.isZero();
@@ -54,8 +54,8 @@ Decimal applyToDecimals(Workspace& workspace, Operator operation, const Decimal&
   return longRemainder(workspace, a, b);
 }
 
-[[gnu::noinline]] Value applyInFull(Workspace& workspace, Operator operation, const Value& a,
-                                    const Value& b) {
+FW_COLD [[gnu::noinline]] Value applyInFull(Workspace& workspace, Operator operation, const Value& a,
+                                            const Value& b) {
   spendOnDigits(workspace, a);
   spendOnDigits(workspace, b);
   const bool divides = operation == Operator::Divide || operation == Operator::Remainder;
@@ -123,8 +123,8 @@ Value shortQuotient(const ShortDecimal& a, const ShortDecimal& b) {
   return signedScaled(quotient, (a.coefficient < 0) != (b.coefficient < 0), exponent);
 }
 
-[[gnu::noinline]] Value roundInFull(Workspace& workspace, const Value& number, std::int64_t places,
-                                    Rounding mode) {
+FW_COLD [[gnu::noinline]] Value roundInFull(Workspace& workspace, const Value& number, std::int64_t places,
+                                            Rounding mode) {
   spendOnDigits(workspace, number);
   DigitRoom room;
   const Decimal decimal = decimalOf(number, room);

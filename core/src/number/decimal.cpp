@@ -42,7 +42,7 @@ char* writeWhole(char* to, std::uint64_t whole) {
 }
 
 /// `text` is what follows the `e`.
-void applyExponent(Decimal& decimal, std::string_view text) {
+FW_COLD void applyExponent(Decimal& decimal, std::string_view text) {
   const bool negative = text[0] == '-';
   const std::string_view digits =
       between(skipZeros(text.data() + (isDigit(text[0]) ? 0 : 1), endOf(text)), endOf(text));
@@ -75,7 +75,7 @@ Decimal readJsonNumber(std::string_view json) {
 }
 
 /// Appends the true `point` as JSON, even when it does not fit 64 bits.
-void writePoint(const Decimal& decimal, Buffer& out) {
+FW_COLD void writePoint(const Decimal& decimal, Buffer& out) {
   if (decimal.point < 0) out.push('-');
   if (decimal.farExponent.empty()) {
     out.advanceTo(writeWhole(out.reserve(sizeof(DigitRoom)), magnitudeOf(decimal.point)));
@@ -96,7 +96,7 @@ void writePoint(const Decimal& decimal, Buffer& out) {
   out.advanceTo(std::copy(skipZeros(first, end), static_cast<const char*>(end), first));
 }
 
-int compareFarPoints(const Decimal& a, const Decimal& b) {
+FW_COLD int compareFarPoints(const Decimal& a, const Decimal& b) {
   Buffer first;
   Buffer second;
   writePoint(a, first);

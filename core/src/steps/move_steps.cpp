@@ -28,7 +28,7 @@ class MoveStep final : public Step {
   std::vector<WatchedPath> sources;
 };
 
-std::unique_ptr<Step> compileRename(Compiler& compiler, const Setting& setting) {
+FW_COLD std::unique_ptr<Step> compileRename(Compiler& compiler, const Setting& setting) {
   auto step = std::make_unique<MoveStep>();
   step->moves.warnsOfOverwriting = true;
   Lineage::Change change{.conditional = compiler.conditional};
@@ -48,7 +48,7 @@ std::unique_ptr<Step> compileRename(Compiler& compiler, const Setting& setting) 
   return step;
 }
 
-std::unique_ptr<Step> compileRemove(Compiler& compiler, const Setting& setting) {
+FW_COLD std::unique_ptr<Step> compileRemove(Compiler& compiler, const Setting& setting) {
   auto step = std::make_unique<MoveStep>();
   step->moves.prune = setting["prune"].flag();
   Lineage::Change change{.conditional = compiler.conditional};

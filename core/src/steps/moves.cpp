@@ -9,7 +9,7 @@
 
 namespace fieldwright {
 
-std::size_t Moves::add(Compiler& compiler, const Setting& where, Path from, Path to) {
+FW_COLD std::size_t Moves::add(Compiler& compiler, const Setting& where, Path from, Path to) {
   Arena& arena = compiler.arena();
   const auto number = static_cast<std::uint32_t>(moves_.size());
   Branch* branch = &root_;
@@ -31,11 +31,11 @@ std::size_t Moves::add(Compiler& compiler, const Setting& where, Path from, Path
   return number;
 }
 
-void Moves::finish() {
+FW_COLD void Moves::finish() {
   markInPlace(root_, false);
 }
 
-void Moves::markInPlace(const Branch& branch, bool parentMoves) {
+FW_COLD void Moves::markInPlace(const Branch& branch, bool parentMoves) {
   if (branch.move != kNoMove) {
     Move& move = moves_[branch.move];
     const bool sameParent = move.to.size() == move.from.size() &&
@@ -87,8 +87,7 @@ Moves::Edited Moves::editMembers(Context& context, const Branch& branch, const V
     if (position == existing.size()) continue;
     const Edited edited = take(context, child, existing[position].value, values);
     if (!edited.changed) continue;
-    if (members == nullptr)
-      members = copyItems(context.allocateMembers(existing.size()), existing);
+    if (members == nullptr) members = copyItems(context.allocateMembers(existing.size()), existing);
     members[position].value = edited.value;
     if (child.move != kNoMove && moves_[child.move].inPlace)
       members[position].key = moves_[child.move].to.back();
@@ -113,7 +112,7 @@ Moves::Edited Moves::editMembers(Context& context, const Branch& branch, const V
 }
 
 [[gnu::noinline]] Moves::Edited Moves::editItems(Context& context, const Branch& branch, const Value& parent,
-                               Value* values) const {
+                                                 Value* values) const {
   const std::span<const Value> existing = itemsOf(parent);
   Value* items = copyItems(context.allocateItems(existing.size()), existing);
   bool changed = false;
@@ -139,7 +138,7 @@ Moves::Edited Moves::editMembers(Context& context, const Branch& branch, const V
       true};
 }
 
-[[gnu::cold]] void Moves::noteOverwriting(Context& context, const Move& move) const {
+FW_COLD void Moves::noteOverwriting(Context& context, const Move& move) const {
   Probe& probe = context.probes[move.probe];
   if (probe.found) return;
   probe.found = true;

@@ -22,13 +22,13 @@ class TargetsNode final : public Node {
 
 }  // namespace
 
-Targets Targets::compile(Compiler& compiler, const Setting& setting) {
+FW_COLD Targets Targets::compile(Compiler& compiler, const Setting& setting) {
   Targets targets;
   if (setting.value.isObject()) targets.addAll(compiler, setting, {});
   return targets;
 }
 
-void Targets::addAll(Compiler& compiler, const Setting& setting, const Path& prefix) {
+FW_COLD void Targets::addAll(Compiler& compiler, const Setting& setting, const Path& prefix) {
   for (const Setting& target : setting.children()) {
     Path path = prefix;
     for (const Value& step : compileFixedPath(compiler, target, target.key)) path.push_back(step);
@@ -42,7 +42,7 @@ void Targets::addAll(Compiler& compiler, const Setting& setting, const Path& pre
   }
 }
 
-void Targets::add(Compiler& compiler, const Setting& setting, Path path) {
+FW_COLD void Targets::add(Compiler& compiler, const Setting& setting, Path path) {
   const Site site = compiler.siteOf(setting);
   Branch* branch = &root_;
   for (const Value& step : path) {
@@ -132,7 +132,8 @@ Value Targets::writeMembers(Context& context, const Branch& branch, const Value&
   return members == nullptr ? Value() : withMembers(context, current, {members, size});
 }
 
-Value Targets::writeOneByOne(Context& context, const Branch& branch, const Value& current, bool onlyAbsent) {
+FW_COLD Value Targets::writeOneByOne(Context& context, const Branch& branch, const Value& current,
+                                     bool onlyAbsent) {
   Value written;
   for (const Branch& child : branch.children) {
     const Value value = write(context, child, readPath(current, {&child.step, 1}), onlyAbsent);
@@ -144,21 +145,21 @@ Value Targets::writeOneByOne(Context& context, const Branch& branch, const Value
   return written;
 }
 
-std::vector<std::string_view> Targets::names() const {
+FW_COLD std::vector<std::string_view> Targets::names() const {
   std::vector<std::string_view> names;
   names.reserve(root_.children.size());
   for (const Branch& child : root_.children) names.push_back(child.step.asText());
   return names;
 }
 
-std::vector<Lineage::Write> Targets::describe() const {
+FW_COLD std::vector<Lineage::Write> Targets::describe() const {
   std::vector<Lineage::Write> writes;
   writes.reserve(leaves_.size());
   for (const Leaf& leaf : leaves_) writes.push_back(Lineage::computed(leaf.path, leaf.expression));
   return writes;
 }
 
-std::unique_ptr<Node> makeTargetsNode(Targets targets) {
+FW_COLD std::unique_ptr<Node> makeTargetsNode(Targets targets) {
   return std::make_unique<TargetsNode>(std::move(targets));
 }
 

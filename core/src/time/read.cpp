@@ -61,7 +61,7 @@ class Reader {
     return text.take(']');
   }
 
-  bool readRfc822() {
+  FW_COLD bool readRfc822() {
     if (readName(text, Weekday, fields)) text.take(',');
     text.skipSpace();
     if (!readField(Day, 1, 2) || !skipDateSeparator() || !readName(text, Month, fields)) return false;
@@ -90,7 +90,7 @@ class Reader {
   }
 
   /// Returns the section's end.
-  const PatternItem* readOptional(const PatternItem* item, const PatternItem* end) {
+  FW_COLD const PatternItem* readOptional(const PatternItem* item, const PatternItem* end) {
     const TimeScanner textBefore = text;
     const TimeFields fieldsBefore = fields;
     if (readItems(item, end)) return item;
@@ -148,7 +148,7 @@ class Reader {
     return true;
   }
 
-  [[nodiscard]] std::int32_t fullYear(std::int32_t twoDigits) const {
+  FW_COLD [[nodiscard]] std::int32_t fullYear(std::int32_t twoDigits) const {
     if (!joda_) return 2000 + twoDigits;
     const std::int32_t earliest = WallClock(std::clamp(context_.now(), -kMaxTime, kMaxTime), 0).year - 80;
     return earliest + ((twoDigits - earliest) % 100 + 100) % 100;
@@ -195,7 +195,7 @@ class Reader {
 
   bool skipDateSeparator() { return text.skipSpace() || text.take('-'); }
 
-  bool readRfc822Year() {
+  FW_COLD bool readRfc822Year() {
     std::int32_t year = 0;
     if (text.digitsAhead(3) > 2) return readField(Year, 4, 4);
     if (!text.number(2, 2, year)) return false;
@@ -214,7 +214,7 @@ ParsedTime parseIsoTime(Context& context, std::string_view text, const Zone& zon
   return reader.finish(reader.readIso(), zone);
 }
 
-ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone) {
+FW_COLD ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone) {
   Reader reader(context, text, TimeDialect::Java);
   return reader.finish(reader.readRfc822(), zone);
 }

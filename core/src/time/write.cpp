@@ -61,7 +61,7 @@ WallClock clockAt(Context& context, std::int64_t time, const Zone& zone) {
   return {time + std::int64_t{offset} * kMsPerSecond, offset};
 }
 
-char* writeZone(char* to, Item kind, const Zone& zone, std::int32_t offset, TimeDialect dialect) {
+FW_COLD char* writeZone(char* to, Item kind, const Zone& zone, std::int32_t offset, TimeDialect dialect) {
   const std::string_view name =
       kind == Item::ZoneId && !zone.name().empty() ? zone.name() : abbreviationOf(zone, offset);
   if (!name.empty()) return writeText(to, name);
@@ -120,7 +120,7 @@ Value formatIsoTime(Context& context, std::int64_t time, const Zone& zone) {
   return Value::plainText(between(start, clock.offset == 0 ? to + 1 : writeOffset(to, clock.offset, 5)));
 }
 
-Value formatRfc822Time(Context& context, std::int64_t time, const Zone& zone) {
+FW_COLD Value formatRfc822Time(Context& context, std::int64_t time, const Zone& zone) {
   static const TimePattern kInGmt("EEE, dd MMM yyyy HH:mm:ss 'GMT'");
   static const TimePattern kWithOffset("EEE, dd MMM yyyy HH:mm:ss xx");
   // The format has no room for the seconds of an offset, which local mean times have.

@@ -28,7 +28,7 @@ const Projection* Projection::search(std::string_view key, std::uint8_t place) c
   return sameText(children[position].name, key) ? &children[position] : nullptr;
 }
 
-Projection& Projection::enter(std::string_view key) {
+FW_COLD Projection& Projection::enter(std::string_view key) {
   entered = true;
   const std::size_t position = placeOf(children, key);
   if (position < children.size() && children[position].name == key) return children[position];
@@ -42,7 +42,7 @@ Projection& Projection::enter(std::string_view key) {
   return child;
 }
 
-const Projection& Projection::everything() {
+FW_COLD const Projection& Projection::everything() {
   static const Projection kEverything{{}, {}, true, true, true};
   return kEverything;
 }

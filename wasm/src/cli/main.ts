@@ -22,7 +22,7 @@ function version(): string {
 }
 
 async function importCommand({ operands: [config], options }: Invocation): Promise<number> {
-  const { plan, paths } = compileMappingFile(config, options);
+  const { plan, paths } = await compileMappingFile(config, options);
   const json = plan.describe("describeMapping");
   return print(options.json ? printJson(json) : printYaml(json), options.output, paths);
 }

@@ -1,4 +1,5 @@
 import { MappingError } from "../errors.ts";
+import { nodePlatform } from "../node-platform.ts";
 import { Plan } from "../plan.ts";
 import { MappingSource, type Syntax } from "../source/mapping-source.ts";
 import { jsonObject, namedValues, type Options, wholeNumber } from "./arguments.ts";
@@ -45,13 +46,17 @@ function compileOptions(options: Options, formats: object): string {
 }
 
 /** Prints the mapping's warnings, or fails with all its mistakes. `inputs` is absent if nothing will be run. */
-export function compileMappingFile(path: string, options: Options, inputs?: string[]): MappingFile {
+export async function compileMappingFile(
+  path: string,
+  options: Options,
+  inputs?: string[],
+): Promise<MappingFile> {
   const source = readSource(path);
   const reporter = new Reporter(inputName(path), source);
   try {
     const written = source.toMapping();
     const { mapping, ...formats } = inputs ? withFormats(written, options, inputs) : { mapping: written };
-    const plan = new Plan(mapping, compileOptions(options, formats));
+    const plan = await Plan.compile(nodePlatform, mapping, compileOptions(options, formats));
     for (const warning of plan.description.warnings) console.error(reporter.inMapping(warning));
     return { plan, reporter, paths: [path, ...namedValues("table", options.table).map(([, file]) => file)] };
   } catch (error) {

@@ -140,13 +140,13 @@ function exitStatus({ counts }: Summary): number {
 }
 
 export async function runCommand({ operands: [path, ...files], options }: Invocation): Promise<number> {
-  const summary = await mapFiles(compileMappingFile(path, options, files), files, options, true);
+  const summary = await mapFiles(await compileMappingFile(path, options, files), files, options, true);
   if (process.stderr.isTTY || summary.counts.rejected > 0) console.error(describeCounts(summary.counts));
   return exitStatus(summary);
 }
 
 export async function checkCommand({ operands: [path, ...files], options }: Invocation): Promise<number> {
-  const mapping = compileMappingFile(path, options, files);
+  const mapping = await compileMappingFile(path, options, files);
   if (files.length === 0 && options.input === undefined) {
     console.log(`${path}: ok`);
     return Exit.ok;

@@ -17,7 +17,7 @@ constexpr std::uint64_t kTitleReach = 20;
 
 class CsvReader final : public Reader {
  public:
-  CsvReader(const CsvInputOptions& options, const ReaderSetup& setup)
+  FW_COLD CsvReader(const CsvInputOptions& options, const ReaderSetup& setup)
       : options_(options),
         context_(setup.context),
         input_(setup.input),
@@ -97,7 +97,7 @@ class CsvReader final : public Reader {
   }
 
   /// Leaves a row that is the first record in the input, to be found again with its delimiter known.
-  void readPreamble(const CsvRow& row) {
+  FW_COLD void readPreamble(const CsvRow& row) {
     const std::optional<char> announced = rows_ == 0 ? announcedDelimiter(row.text) : std::nullopt;
     if (announced && !hasDelimiter()) setDelimiter(*announced);
     if (announced || rows_ < options_.skipRows || isBlankCsv(row.text, delimiters_)) {
@@ -113,7 +113,7 @@ class CsvReader final : public Reader {
     }
   }
 
-  void readHeader(const CsvRow& row) {
+  FW_COLD void readHeader(const CsvRow& row) {
     headerRow_ = arena_.copy(row.text);
     headerPosition_ = input_.positionOf(row.text.data());
     consume(row);
@@ -122,13 +122,13 @@ class CsvReader final : public Reader {
     if (hasDelimiter() || census.entries.size() < 2) useHeader(census);
   }
 
-  void useHeader(const DelimiterCensus& census) {
+  FW_COLD void useHeader(const DelimiterCensus& census) {
     chooseDelimiter(census);
     startRecords(CsvHeader::fromRow(arena_, headerRow_, delimiter_, options_.read, headerPosition_));
     if (header_.namedColumns <= 1) titleWatchEnd_ = rows_ + kTitleReach;
   }
 
-  void useColumns(std::string_view firstRow) {
+  FW_COLD void useColumns(std::string_view firstRow) {
     headerPosition_ = input_.positionOf(firstRow.data());
     DelimiterCensus census(options_.columns.size() > 1 ? firstRow : "");
     std::vector<DelimiterCensus::Entry> fitting;
@@ -138,7 +138,7 @@ class CsvReader final : public Reader {
     startRecords(CsvHeader::fromNames(arena_, options_.columns));
   }
 
-  void chooseDelimiter(const DelimiterCensus& census) {
+  FW_COLD void chooseDelimiter(const DelimiterCensus& census) {
     if (hasDelimiter()) return;
     guessed_ = true;
     if (const std::optional<char> winner = census.winner()) return setDelimiter(*winner);
@@ -155,7 +155,7 @@ class CsvReader final : public Reader {
     delimiters_ = {&delimiter_, 1};
   }
 
-  void startRecords(const CsvHeader& header) {
+  FW_COLD void startRecords(const CsvHeader& header) {
     header_ = header;
     cells_ = {arena_.allocate<Value>(header.mostCells), header.mostCells};
     stage_ = Stage::Records;
@@ -179,7 +179,7 @@ class CsvReader final : public Reader {
     }
   }
 
-  [[gnu::noinline]] void warnIfSpaced(std::span<const Value> cells) {
+  FW_COLD [[gnu::noinline]] void warnIfSpaced(std::span<const Value> cells) {
     const auto spaced = [](const Value& cell) { return cell.asText().starts_with(' '); };
     if (std::none_of(cells.begin() + 1, cells.end(), spaced)) return;
     Diagnostic warning =
@@ -190,7 +190,7 @@ class CsvReader final : public Reader {
   }
 
   /// Under a header of one name, two rows running that split alike are a table, and that name its title.
-  [[gnu::noinline]] void watchForTable(std::string_view row) {
+  FW_COLD [[gnu::noinline]] void watchForTable(std::string_view row) {
     const std::size_t last = row.find_last_not_of(delimiters_.front());
     const DelimiterCensus census(row);
     std::optional<DelimiterCensus::Entry> shape;
@@ -215,7 +215,7 @@ class CsvReader final : public Reader {
             headerPosition_);
   }
 
-  [[gnu::noinline]] Diagnostic describeFault(std::string_view row, const CsvSplit& split) {
+  FW_COLD [[gnu::noinline]] Diagnostic describeFault(std::string_view row, const CsvSplit& split) {
     if (split.strayQuote != nullptr) {
       return makeDiagnostic("invalid_csv", {"a quoted cell has text after its closing quote"},
                             {"A quote inside a quoted cell must be doubled."},

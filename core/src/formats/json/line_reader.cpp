@@ -17,7 +17,8 @@ std::string_view withoutReturn(std::string_view line) {
 
 }  // namespace
 
-JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path) : setup_(setup) {
+FW_COLD JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path)
+    : setup_(setup) {
   if (!path.keys.empty()) walker_ = std::make_unique<JsonDocumentReader>(setup, path);
 }
 
@@ -97,7 +98,7 @@ bool JsonLineReader::readFromBatch(std::string_view rest, InputRecord& record) {
 }
 
 // False if the line is not complete yet.
-bool JsonLineReader::readOneLine(std::string_view rest, InputRecord& record) {
+FW_COLD bool JsonLineReader::readOneLine(std::string_view rest, InputRecord& record) {
   const Limits& limits = setup_.context.limits;
   const char* lineEnd = findByte(rest.data() + searched_, endOf(rest), '\n');
   record.source = withoutReturn(between(rest.data(), lineEnd));

@@ -50,12 +50,12 @@ class JsonOutput final : public OutputFormat {
   unsigned indent_;
 };
 
-std::unique_ptr<OutputFormat> compileNdjson(Compiler& /*compiler*/, const Setting& /*section*/,
-                                            bool /*folded*/) {
+FW_COLD std::unique_ptr<OutputFormat> compileNdjson(Compiler& /*compiler*/, const Setting& /*section*/,
+                                                    bool /*folded*/) {
   return std::make_unique<JsonOutput>(false, 0);
 }
 
-std::unique_ptr<OutputFormat> compileJson(Compiler& compiler, const Setting& section, bool folded) {
+FW_COLD std::unique_ptr<OutputFormat> compileJson(Compiler& compiler, const Setting& section, bool folded) {
   const Setting indent = section["indent"];
   if (indent.count() > kWidestIndent)
     compiler.report.error(indent, "bad_option", {"indent can be 16 at most"});

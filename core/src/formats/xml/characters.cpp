@@ -91,7 +91,7 @@ bool isBlank(std::string_view text) {
   return std::all_of(text.begin(), text.end(), isSpace);
 }
 
-std::string codePointName(char32_t codePoint) {
+FW_COLD std::string codePointName(char32_t codePoint) {
   std::string name = "U+";
   for (int shift = 20; shift >= 0; shift -= 4) {
     if (shift < 16 || (codePoint >> shift) != 0)

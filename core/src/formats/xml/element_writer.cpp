@@ -41,7 +41,7 @@ bool isMixed(const Value& value) {
 
 }  // namespace
 
-bool isQualifiedXmlName(std::string_view name) {
+FW_COLD bool isQualifiedXmlName(std::string_view name) {
   const std::string_view prefix = xmlPrefixOf(name);
   return prefix.empty() ? isXmlPrefix(name)
                         : isXmlPrefix(prefix) && isXmlPrefix(name.substr(prefix.size() + 1));
@@ -50,7 +50,7 @@ bool isQualifiedXmlName(std::string_view name) {
 XmlElementWriter::XmlElementWriter(Context& context, Buffer& out, unsigned indent, Members rootAttributes)
     : context_(context), out_(out), start_(out.size()), indent_(indent), rootAttributes_(rootAttributes) {}
 
-void XmlElementWriter::openRoot(std::string_view name) {
+FW_COLD void XmlElementWriter::openRoot(std::string_view name) {
   out_.push('<');
   writeName(name);
   writeAttributes(rootAttributes_, {});
@@ -183,7 +183,7 @@ bool XmlElementWriter::writeMembers(std::string_view name, Members members) {
 }
 
 /// Mixed content, in its order and with its names as the input wrote them.
-void XmlElementWriter::writeNodes(pugi::xml_node parent) {
+FW_COLD void XmlElementWriter::writeNodes(pugi::xml_node parent) {
   context_.checkDepth(depth_++);
   for (pugi::xml_node node = parent.first_child(); node; node = node.next_sibling()) {
     if (node.type() != pugi::node_element) {
@@ -253,7 +253,7 @@ void XmlElementWriter::declare(std::string_view attribute) {
   if (attribute.starts_with(kXmlnsPrefix)) declared_.push_back(attribute.substr(kXmlnsPrefix.size()));
 }
 
-void XmlElementWriter::requirePrefixOf(std::string_view name) {
+FW_COLD void XmlElementWriter::requirePrefixOf(std::string_view name) {
   const std::string_view prefix = xmlPrefixOf(name);
   if (prefix.empty() || prefix == "xml") return;
   const auto& input = context_.inputNamespaces;
@@ -276,7 +276,7 @@ void XmlElementWriter::requirePrefixOf(std::string_view name) {
 }
 
 /// Which prefixes are needed is only known at the end, so their declarations are moved into the start tag.
-void XmlElementWriter::declareBorrowed() {
+FW_COLD void XmlElementWriter::declareBorrowed() {
   if (borrowed_.empty()) return;
   Buffer& declarations = context_.scratch;
   declarations.clear();

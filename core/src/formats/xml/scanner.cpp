@@ -48,7 +48,7 @@ constexpr std::uint64_t kLeastMarkupBytes = 64 * kKiB;
 
 }  // namespace
 
-XmlScanner::XmlScanner(InputBuffer& input, const Limits& limits)
+FW_COLD XmlScanner::XmlScanner(InputBuffer& input, const Limits& limits)
     : input_(input),
       limits_(limits),
       allowedMarkupBytes_(std::max(limits.recordBytes, kLeastMarkupBytes)),
@@ -192,7 +192,7 @@ XmlToken XmlScanner::readStartTag() {
   return openElement(at_, end);
 }
 
-XmlToken XmlScanner::readEndTag() {
+FW_COLD XmlToken XmlScanner::readEndTag() {
   const char* end = findEnd(Construct::Tag);
   if (end == nullptr) return awaitRestOf("an end tag");
   XmlCursor cursor(faults_, between(at_ + 2, end));
@@ -277,7 +277,7 @@ XmlToken XmlScanner::openSection(const char* end, const Section& section) {
 }
 
 /// There are no more bytes, and none was expected of a construct.
-XmlToken XmlScanner::exhausted() {
+FW_COLD XmlToken XmlScanner::exhausted() {
   if (!suspended_.empty()) {
     if (depth_ > entityDepth_) faults_.fail(at_, {"<", openName(), "> is not closed"});
     at_ = suspended_.back().at;

@@ -65,7 +65,7 @@ bool XmlStartTag::isNew(std::string_view attribute) {
   return index_.find(attribute) == KeyIndex::kAbsent;
 }
 
-void XmlStartTag::addDefaults(const char* at, const XmlAttributeList& declared) {
+FW_COLD void XmlStartTag::addDefaults(const char* at, const XmlAttributeList& declared) {
   std::uint64_t added = 0;
   for (const XmlAttribute& fallback : declared.defaults) {
     if (!isNew(fallback.name)) continue;
@@ -76,7 +76,7 @@ void XmlStartTag::addDefaults(const char* at, const XmlAttributeList& declared) 
   if (added > kFreeDefaultBytes) entities_.charge(at, added - kFreeDefaultBytes);
 }
 
-std::string_view XmlStartTag::rewritten() {
+FW_COLD std::string_view XmlStartTag::rewritten() {
   text_.clear();
   text_.push('<');
   text_.append(name);

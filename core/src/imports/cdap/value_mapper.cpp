@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/key_index.hpp"
-#include "functions/java.hpp"
+#include "functions/compat/java.hpp"
 #include "imports/expressions.hpp"
 #include "json/json.hpp"
 

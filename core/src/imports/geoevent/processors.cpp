@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
-#include "functions/java.hpp"
+#include "functions/compat/java.hpp"
 #include "imports/expressions.hpp"
 #include "imports/geoevent/formula.hpp"
 #include "json/json.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/spelling.hpp"
-#include "functions/streamsets_path.hpp"
+#include "functions/compat/streamsets_path.hpp"
 #include "imports/expressions.hpp"
 #include "imports/formula.hpp"
 #include "imports/streamsets/el_rules.hpp"

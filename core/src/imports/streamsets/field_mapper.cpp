@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/spelling.hpp"
-#include "functions/streamsets_path.hpp"
+#include "functions/compat/streamsets_path.hpp"
 #include "imports/expressions.hpp"
 #include "value/operations.hpp"
 #include "value/path.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "functions/streamsets_path.hpp"
+#include "functions/compat/streamsets_path.hpp"
 #include "imports/expressions.hpp"
 #include "imports/flow.hpp"
 #include "imports/streamsets/field_mapper.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "functions/java.hpp"
+#include "functions/compat/java.hpp"
 #include "imports/wizzie/lowering.hpp"
 #include "regex/regex.hpp"
 #include "text/casing.hpp"

@@ -24,7 +24,8 @@ struct Branch {
 
 class TreeCollector final : public Collector {
  public:
-  TreeCollector(const Shape& shape, Quota& held) : shape_(shape), arena_(held), latest_(shape.leaves.size()) {
+  FW_COLD TreeCollector(const Shape& shape, Quota& held)
+      : shape_(shape), arena_(held), latest_(shape.leaves.size()) {
     for (std::size_t count = root().leaves.size(); count > 0; --count)
       latestArenas_.push_back(std::make_unique<Arena>(held));
     rootBranches_.resize(root().repeats.size());
@@ -55,7 +56,7 @@ class TreeCollector final : public Collector {
     if (duplicates_++ == 0) firstDuplicate_ = origin.recordNo;
   }
 
-  void finish(Context& context) override {
+  FW_COLD void finish(Context& context) override {
     const std::span<const ShapeNode> outermost = root().content.children;
     auto* const members = arena_.allocate<Member>(outermost.size());
     const Source source{latest_.data(), rootBranches_.data(), /*copies=*/false};
@@ -71,7 +72,7 @@ class TreeCollector final : public Collector {
     if (duplicates_ > 0) warnOfDuplicates(context);
   }
 
-  bool take(Context& /*context*/, Value& record, Origin& origin) override {
+  FW_COLD bool take(Context& /*context*/, Value& record, Origin& origin) override {
     if (tree_.isMissing()) return false;
     record = std::exchange(tree_, Value());
     origin = origin_;
@@ -182,7 +183,7 @@ class TreeCollector final : public Collector {
     return true;
   }
 
-  void warnOfDuplicates(Context& context) const {
+  FW_COLD void warnOfDuplicates(Context& context) const {
     Diagnostic warning = makeWarning(
         "duplicate_records",
         {std::to_string(duplicates_), duplicates_ == 1 ? " duplicate record" : " duplicate records",
@@ -212,7 +213,7 @@ class TreeCollector final : public Collector {
 
 }  // namespace
 
-std::unique_ptr<Collector> collectTree(const Shape& shape, Quota& held) {
+FW_COLD std::unique_ptr<Collector> collectTree(const Shape& shape, Quota& held) {
   return std::make_unique<TreeCollector>(shape, held);
 }
 

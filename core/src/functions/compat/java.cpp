@@ -1,4 +1,4 @@
-#include "functions/java.hpp"
+#include "functions/compat/java.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "base/utf8.hpp"
+#include "functions/compat/java.hpp"
+#include "functions/compat/java_numbers.hpp"
 #include "functions/families.hpp"
-#include "functions/java.hpp"
-#include "functions/java_numbers.hpp"
 #include "number/math.hpp"
 #include "number/number.hpp"
 #include "regex/regex.hpp"

@@ -2,9 +2,9 @@
 // counters.
 #include <optional>
 
-#include "functions/counters.hpp"
+#include "functions/compat/counters.hpp"
+#include "functions/compat/java.hpp"
 #include "functions/families.hpp"
-#include "functions/java.hpp"
 #include "number/number.hpp"
 #include "time/format.hpp"
 

@@ -1,9 +1,9 @@
-#include "functions/streamsets_records.hpp"
+#include "functions/compat/streamsets_records.hpp"
 
 #include <algorithm>
 
-#include "functions/java.hpp"
-#include "functions/streamsets_path.hpp"
+#include "functions/compat/java.hpp"
+#include "functions/compat/streamsets_path.hpp"
 #include "text/search.hpp"
 #include "value/operations.hpp"
 

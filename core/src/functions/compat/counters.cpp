@@ -1,4 +1,4 @@
-#include "functions/counters.hpp"
+#include "functions/compat/counters.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/key_index.hpp"
-#include "functions/java.hpp"
+#include "functions/compat/java.hpp"
 #include "time/calendar.hpp"
 #include "value/operations.hpp"
 #include "value/path.hpp"

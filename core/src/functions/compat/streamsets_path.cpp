@@ -1,4 +1,4 @@
-#include "functions/streamsets_path.hpp"
+#include "functions/compat/streamsets_path.hpp"
 
 #include <algorithm>
 

@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "base/utf8.hpp"
+#include "functions/compat/java.hpp"
+#include "functions/compat/java_numbers.hpp"
+#include "functions/compat/streamsets_records.hpp"
 #include "functions/families.hpp"
-#include "functions/java.hpp"
-#include "functions/java_numbers.hpp"
-#include "functions/streamsets_records.hpp"
 #include "number/number.hpp"
 #include "regex/regex.hpp"
 #include "text/casing.hpp"

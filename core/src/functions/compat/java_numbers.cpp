@@ -1,8 +1,8 @@
-#include "functions/java_numbers.hpp"
+#include "functions/compat/java_numbers.hpp"
 
 #include <optional>
 
-#include "functions/java.hpp"
+#include "functions/compat/java.hpp"
 #include "number/number.hpp"
 #include "value/operations.hpp"
 
