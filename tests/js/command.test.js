@@ -109,6 +109,22 @@ describe("run", () => {
     expect(folder.run("run plan.json in.csv").stdout).toBe('{"a":"1"}\n');
   });
 
+  test.each([
+    ["rows.txt", "name its format with --from"],
+    ["rows.txt --to yaml", "--to takes one of ndjson,"],
+    ["--table t=latin.csv", "Save the table with the encoding UTF-8"],
+  ])("names the command's own remedy for: %s", (line, words) => {
+    const folder = folderWith({
+      "m.json": {},
+      "rows.txt": "a,b\n",
+      "latin.csv": Buffer.from("k,v\na,é", "latin1"),
+    });
+    expect(folder.run(`run m.json ${line}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(words),
+    });
+  });
+
   test("has the limits of run, which --limit changes", () => {
     const folder = folderWith({ "m.yaml": DOUBLE, "in.ndjson": { n: 1, pad: "x".repeat(5 * 2 ** 20) } });
     expect(folder.run("run m.yaml in.ndjson")).toMatchObject(succeeded('{"n":2}\n'));

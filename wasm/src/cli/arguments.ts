@@ -102,7 +102,15 @@ export function parseInvocation(args: string[]): Invocation {
   if (operands.length > most) throw commandError(`unexpected argument '${operands[most]}'`, SEE_HELP);
   const stray = Object.keys(options).find((option) => !allowed.includes(option));
   if (stray) throw commandError(`--${stray} is not an option of ${command}`, SEE_HELP);
+  checkFormat("from", options.from, ["json", "ndjson", "xml", "csv"]);
+  checkFormat("to", options.to, ["ndjson", "json", "xml", "csv", "text", "source"]);
   return { command, operands, options };
+}
+
+/** The core would place this mistake in the mapping's file. */
+function checkFormat(option: string, format: string | undefined, formats: string[]): void {
+  if (format === undefined || formats.includes(format)) return;
+  throw commandError(`--${option} takes one of ${formats.join(", ")}, not '${format}'`);
 }
 
 /** Splits each `NAME=VALUE` of a repeatable option. */

@@ -1,5 +1,5 @@
 // The commands `run` and `check`.
-import { MappingError } from "../errors.ts";
+import { type Diagnostic, MappingError } from "../errors.ts";
 import { Job, type JobSettings } from "../job.ts";
 import type { LogEntry, Reject, Summary } from "../types.ts";
 import { type Invocation, jsonObject, namedValues, type Options, wholeNumber } from "./arguments.ts";
@@ -28,6 +28,13 @@ function totalBytes(paths: string[]): number | undefined {
   return stats.every((each) => each.isFile()) ? stats.reduce((sum, { size }) => sum + size, 0) : undefined;
 }
 
+/** Standard input, and a file of an unknown extension, are read as JSON. */
+function withFormatHint(diagnostic: Diagnostic): Diagnostic {
+  const { code, line, column } = diagnostic;
+  if (code !== "invalid_json" || line !== 1 || column !== 1) return diagnostic;
+  return { ...diagnostic, hint: "If this is not JSON, name its format with --from." };
+}
+
 /** One pass over the files. What the handlers are told is written after each slice, so memory stays flat. */
 class Pass {
   readonly #mapping: MappingFile;
@@ -54,7 +61,9 @@ class Pass {
       return this.#job.summary();
     } catch (error) {
       if (!(error instanceof MappingError)) throw error;
-      const lines = error.diagnostics.map((each) => this.#mapping.reporter.inRun(this.#inputName, each));
+      const lines = error.diagnostics.map((each) =>
+        this.#mapping.reporter.inRun(this.#inputName, withFormatHint(each)),
+      );
       throw new CommandError(lines.join("\n"));
     } finally {
       this.#progress.clear();

@@ -11,6 +11,12 @@ import { inData } from "./report.ts";
 /** A table is one record, but is not held to the size of one. */
 const TABLE_LIMITS = JSON.stringify({ limits: { recordBytes: 2 ** 30 } });
 
+/** The core's hints name input options, which a table does not have. */
+const TABLE_HINTS: Record<string, string | undefined> = {
+  invalid_encoding: "Save the table with the encoding UTF-8.",
+  invalid_csv: "A table starts with its header, and every row has as many cells.",
+};
+
 function mapperOf(mapping: object): Mapper {
   return new Mapper(new Plan(JSON.stringify(mapping), TABLE_LIMITS));
 }
@@ -20,7 +26,10 @@ function mapFile<T>(path: string, mapping: object): Result<T> {
     return mapperOf(mapping).run<T>(readWhole(path));
   } catch (error) {
     if (!(error instanceof MappingError)) throw error;
-    throw new CommandError(error.diagnostics.map((diagnostic) => inData(path, diagnostic)).join("\n"));
+    const lines = error.diagnostics.map((each) =>
+      inData(path, { ...each, hint: TABLE_HINTS[each.code] ?? each.hint }),
+    );
+    throw new CommandError(lines.join("\n"));
   }
 }
 
