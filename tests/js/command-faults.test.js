@@ -24,6 +24,14 @@ test("a disk that fills up leaves the old output whole", () => {
   expectFailure(folder, result, "cannot write out.ndjson: file too large");
 });
 
+test("a disk that fills up with rejects leaves the old output whole", () => {
+  const folder = folderWith({ ...FILES, "bad.ndjson": "bad\n".repeat(1000) });
+  const result = folder.shell(
+    "ulimit -f 64; fieldwright run m.json bad.ndjson -o out.ndjson --rejects rejects.ndjson",
+  );
+  expectFailure(folder, result, "cannot write rejects.ndjson: file too large");
+});
+
 test.runIf(existsSync("/dev/full")).each(["-o /dev/full", "> /dev/full"])("a full device: %s", (target) => {
   const folder = folderWith(FILES);
   expectFailure(folder, folder.shell(`fieldwright run m.json in.ndjson ${target}`), "no space left");

@@ -1,6 +1,7 @@
 import { compile } from "fieldwright";
 import { afterEach, expect, test, vi } from "vitest";
 import { diagnosticOf } from "./support/errors.js";
+import { MiB, selecting, startAfresh, times, verdict } from "./support/limits.js";
 import { instancesMade, wasmBytes, wasmMemory } from "./support/memory.js";
 import { bytes, drain, repeat, source } from "./support/streams.js";
 
@@ -86,6 +87,48 @@ test.each([
   expect(diagnosticOf(overreach).code).toBe("out_of_memory");
   grow.mockRestore();
   expect([...other]).toHaveLength(29_999);
+});
+
+const NAMES = times(60_000, (at) => `name${at}`);
+const BY_NAME = Object.fromEntries(NAMES.map((name) => [name, 1]));
+const LONG_TEXT = JSON.stringify({ s: "ab".repeat(30_000) });
+
+test.each([
+  ["compiling", { tables: { names: BY_NAME } }, "{}"],
+  ["reading JSON", { steps: [{ flatten: {} }] }, JSON.stringify(BY_NAME)],
+  ["reading XML", { input: { format: "xml" } }, `<r>${NAMES.map((name) => `<${name}/>`).join("")}</r>`],
+  ["reading CSV", { input: { format: "csv" } }, `${NAMES}\n${NAMES}`],
+  ["grouping", { steps: [{ group: { by: { k: "$" }, into: "all" } }] }, JSON.stringify(NAMES)],
+  ["a regex under try", { steps: [{ require: "try(matches(s, '^(a|b)*$'), false)" }] }, LONG_TEXT],
+  [
+    "parseJson under try",
+    selecting("count(try(parseJson(s), 0))"),
+    JSON.stringify({ s: `[${"1,".repeat(200_000)}1]` }),
+  ],
+])("wherever memory ends in %s, the error says so", async (_what, mapping, input) => {
+  const { grow } = WebAssembly.Memory.prototype;
+  let mostBytes = 4 * MiB;
+  vi.spyOn(WebAssembly.Memory.prototype, "grow").mockImplementation(function (pages) {
+    if (this.buffer.byteLength + pages * 65_536 > mostBytes) throw new RangeError("no more memory");
+    return grow.call(this, pages);
+  });
+  const verdicts = new Set();
+  for (; !verdicts.has("ok") && mostBytes < 128 * MiB; mostBytes *= 1.25) {
+    startAfresh();
+    verdicts.add(await verdict(mapping, input));
+  }
+  expect([...verdicts]).toEqual(["out_of_memory", "ok"]);
+});
+
+test("a trap ends an open stream, after the output that it had made", async () => {
+  const stream = double.stream();
+  const writer = stream.writable.getWriter();
+  await writer.write(bytes('{"n":1}\n'));
+  new Uint8Array(wasmMemory().buffer).fill(0xf7);
+  await expect(writer.write(bytes('{"n":2}\n'))).rejects.toMatchObject({
+    diagnostics: [{ code: "crashed" }],
+  });
+  expect(await drain(stream.readable)).toMatchObject({ text: '{"n":2}\n', error: { name: "MappingError" } });
 });
 
 test("after a trap the next call gets a fresh instance, every time", async () => {
