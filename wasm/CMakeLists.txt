@@ -19,7 +19,8 @@ target_link_options(fieldwright_wasm PRIVATE
   # This picks the build of Embind that, like the bindings, names types without RTTI.
   -fno-rtti
   "$<$<CONFIG:Release>:-flto;-Oz>"
-  $<$<CONFIG:Release>:-sBINARYEN_EXTRA_PASSES=--gufa>
+  # Binaryen would inline every function that has one caller. A JIT compiles small ones sooner and better.
+  $<$<CONFIG:Release>:-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40,--gufa,--low-memory-unused,-Oz>
   $<$<BOOL:${FIELDWRIGHT_SPLIT}>:--profiling-funcs>
   # One loader for every runtime: it generates no code, imports nothing, and is handed a compiled module.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0

@@ -40,16 +40,19 @@ function read(base, file) {
 
 test("every well-formed document is accepted", () => {
   expect(wellFormed.filter(({ base, URI }) => !read(base, URI)).map(({ ID }) => ID)).toEqual([]);
-  expect(wellFormed.length).toBe(0);
+  expect(wellFormed.length).toBe(752);
 });
 
 test("a document reads the same as its canonical form", () => {
   const canonical = wellFormed.filter(({ OUTPUT }) => OUTPUT);
   for (const { ID, base, URI, OUTPUT } of canonical) expect(read(base, URI), ID).toEqual(read(base, OUTPUT));
-  expect(canonical.length).toBe(0);
+  expect(canonical.length).toBe(262);
 });
 
 test("malformed documents are refused, but for the kinds that the docs list", () => {
-  expect(malformed.filter(({ base, URI }) => read(base, URI)).map(({ ID }) => ID)).toEqual([]);
-  expect(malformed.length).toBe(0);
+  const spaceBeforeDeclaration = ["not-wf-sa-147", "sgml02", "o-p01fail1", "o-p22fail1"];
+  const misnamedEncoding = ["rmt-e2e-61", "hst-lhs-007", "hst-lhs-008"];
+  const accepted = malformed.filter(({ base, URI }) => read(base, URI)).map(({ ID }) => ID);
+  expect(accepted).toEqual([...spaceBeforeDeclaration, ...misnamedEncoding]);
+  expect(malformed.length).toBe(927);
 });

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "engine/diagnostics.hpp"
 #include "json/json.hpp"
 
 namespace fieldwright {
@@ -39,7 +40,7 @@ void Reply::addEvents(std::span<const Event> events) {
     json_.push('{');
     if (event.kind == Event::Kind::Reject) {
       writeKey("diagnostic");
-      writeDiagnostic(event.diagnostic);
+      json_.append(diagnosticToJson(event.diagnostic));
       addText("source", event.text);
     } else {
       addText("kind", event.kind == Event::Kind::Log ? "log" : "status");
@@ -57,7 +58,7 @@ void Reply::addSummary(const Summary& summary) {
   if (!summary.warnings.empty()) addDiagnostics("warnings", summary.warnings);
 }
 
-void Reply::addError(const Error& error) {
+FW_COLD void Reply::addError(const Error& error) {
   addText("message", error.what());
   addDiagnostics("errors", error.diagnostics());
 }
@@ -72,29 +73,9 @@ void Reply::addDiagnostics(std::string_view key, std::span<const Diagnostic> dia
   json_.push('[');
   for (const Diagnostic& diagnostic : diagnostics) {
     separate();
-    writeDiagnostic(diagnostic);
+    json_.append(diagnosticToJson(diagnostic));
   }
   json_.push(']');
-}
-
-void Reply::writeDiagnostic(const Diagnostic& diagnostic) {
-  json_.push('{');
-  addText("severity", diagnostic.severity == Severity::Error ? "error" : "warning");
-  addText("code", diagnostic.code);
-  addText("message", diagnostic.message);
-  if (!diagnostic.hint.empty()) addText("hint", diagnostic.hint);
-  if (diagnostic.pointer) addText("pointer", *diagnostic.pointer);
-  if (diagnostic.span) {
-    writeKey("span");
-    json_.push('{');
-    addNumber("start", diagnostic.span->start);
-    addNumber("end", diagnostic.span->end);
-    json_.push('}');
-  }
-  if (diagnostic.record != 0) addNumber("record", diagnostic.record);
-  if (diagnostic.line != 0) addNumber("line", diagnostic.line);
-  if (diagnostic.column != 0) addNumber("column", diagnostic.column);
-  json_.push('}');
 }
 
 void Reply::writeKey(std::string_view key) {

@@ -25,7 +25,6 @@ class Reply {
  private:
   void addNumber(std::string_view key, std::uint64_t number);
   void addDiagnostics(std::string_view key, std::span<const Diagnostic> diagnostics);
-  void writeDiagnostic(const Diagnostic& diagnostic);
   void writeKey(std::string_view key);
   void separate();
 

@@ -81,7 +81,7 @@ export function splitWasm(folder, outputs, { keepNames }) {
   const { binaryen, llvm } = emscriptenPrograms();
   const whole = join(folder, "ordered.wasm");
   // Functions in the order of their names compress better.
-  const passes = ["--low-memory-unused", "-Oz", "--reorder-functions-by-name", "--debuginfo"];
+  const passes = ["--reorder-functions-by-name", "--debuginfo"];
   run(join(binaryen, "wasm-opt"), [join(folder, "fieldwright.wasm"), "-o", whole, ...passes, ...FEATURES]);
   const wat = outputOf(join(binaryen, "wasm-dis"), [whole, ...FEATURES]);
   const list = join(folder, "importer-functions.txt");

@@ -14,9 +14,10 @@
 #include <emmintrin.h>
 #endif
 
-/// For a function of a hot file that few records pass through: it is optimised for size.
+/// For a function that few records pass through. It is optimised for size and never inlined, so a JIT compiles
+/// it only if it is called.
 #ifdef __clang__
-#define FW_COLD [[gnu::cold, clang::minsize]]
+#define FW_COLD [[gnu::cold, gnu::noinline, clang::minsize]]
 #else
 #define FW_COLD [[gnu::cold]]
 #endif

@@ -1,5 +1,6 @@
 #include "base/key_index.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "base/bytes.hpp"
@@ -42,7 +43,7 @@ void seedKeyHash(std::uint64_t seed) {
 KeyIndex::Slot* KeyIndex::slotFor(std::string_view key, std::uint32_t hash) const {
   for (std::uint32_t at = hash;; ++at) {
     Slot& slot = slots_[at & (capacity_ - 1)];
-    if (slot.number == kAbsent || (slot.hash == hash && sameText({slot.key, slot.keySize}, key)))
+    if (slot.number == kAbsent || (slot.hash == hash && sameText(keys_[slot.number], key)))
       return &slot;
   }
 }
@@ -52,22 +53,31 @@ std::uint32_t KeyIndex::find(std::string_view key) const {
 }
 
 std::uint32_t KeyIndex::add(Arena& arena, std::string_view key) {
-  if (size_ >= capacity_ / 4 * 3) grow(arena);
+  if (size_ == roomIn(capacity_)) reserve(arena, size_ + 1);
   const std::uint32_t hash = hashKey(key);
   Slot& slot = *slotFor(key, hash);
-  if (slot.number == kAbsent) slot = {key.data(), static_cast<std::uint32_t>(key.size()), hash, size_++};
+  if (slot.number == kAbsent) {
+    keys_[size_] = key;
+    slot = {hash, size_++};
+  }
   return slot.number;
 }
 
-FW_COLD void KeyIndex::grow(Arena& arena) {
-  const std::span<const Slot> old(slots_, capacity_);
-  const std::uint32_t capacity = capacity_ == 0 ? 8 : capacity_ * 2;
-  slots_ = arena.allocate<Slot>(capacity);
-  capacity_ = capacity;
-  for (Slot& slot : std::span(slots_, capacity_)) slot.number = kAbsent;
-  for (const Slot& slot : old) {
-    if (slot.number != kAbsent) *slotFor({slot.key, slot.keySize}, slot.hash) = slot;
+[[gnu::noinline]] void KeyIndex::reserve(Arena& arena, std::size_t count) {
+  std::uint32_t capacity = std::max(capacity_, 8U);
+  while (roomIn(capacity) < count) capacity *= 2;
+  if (capacity == capacity_) return;
+  Slot* const slots = arena.allocate<Slot>(capacity);
+  keys_ = copyItems<std::string_view>(arena.allocate<std::string_view>(roomIn(capacity)), {keys_, size_});
+  std::fill_n(slots, capacity, Slot{kAbsent, kAbsent});
+  for (const Slot& slot : std::span(slots_, capacity_)) {
+    if (slot.number == kAbsent) continue;
+    std::uint32_t at = slot.hash;
+    while (slots[at & (capacity - 1)].number != kAbsent) ++at;
+    slots[at & (capacity - 1)] = slot;
   }
+  slots_ = slots;
+  capacity_ = capacity;
 }
 
 }  // namespace fieldwright

@@ -19,19 +19,22 @@ class KeyIndex {
   [[nodiscard]] std::uint32_t find(std::string_view key) const;
   /// The key's number; it is `size() - 1` afterwards if the key is new.
   std::uint32_t add(Arena& arena, std::string_view key);
+  /// Makes room for that many keys at once.
+  void reserve(Arena& arena, std::size_t count);
   [[nodiscard]] std::uint32_t size() const { return size_; }
 
  private:
+  /// Small, as a large table's slots are read at random.
   struct Slot {
-    const char* key;
-    std::uint32_t keySize;
     std::uint32_t hash;
     std::uint32_t number;
   };
   [[nodiscard]] Slot* slotFor(std::string_view key, std::uint32_t hash) const;
-  void grow(Arena& arena);
+  [[nodiscard]] static std::uint32_t roomIn(std::uint32_t capacity) { return capacity / 4 * 3; }
 
   Slot* slots_ = nullptr;
+  /// By number.
+  std::string_view* keys_ = nullptr;
   std::uint32_t capacity_ = 0;
   std::uint32_t size_ = 0;
 };

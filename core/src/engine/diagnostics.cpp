@@ -27,7 +27,7 @@ std::string spellOut(const Diagnostic& diagnostic) {
                  diagnostic.hint.empty() ? "" : ". ", diagnostic.hint});
 }
 
-std::optional<Diagnostic> warningFor(const Watch& watch, const Context& context) {
+FW_COLD std::optional<Diagnostic> warningFor(const Watch& watch, const Context& context) {
   const Probe& probe = context.probes[watch.probe];
   if (probe.found || probe.misses == 0) return {};
   if (watch.type == Watch::Type::Equality) {

@@ -176,13 +176,14 @@ void Engine::map(InputRecord& record, Source* source) {
   origin.recordNo = ++mapped_;
   origin.position = record.position;
   origin.parent = std::move(record.parent);
-  InputBuffer* text = source == nullptr ? nullptr : &source->text;
+  origin.input = source == nullptr || record.start == nullptr ? nullptr : &source->text;
+  origin.start = record.start;
   if (record.fault) {
-    if (record.start != nullptr && record.fault->line == 0) origin.position = text->positionOf(record.start);
     pipeline_.reject(std::move(*record.fault), record.source);
   } else {
-    pipeline_.map(record.value, record.source, text, record.start);
+    pipeline_.map(record.value, record.source);
   }
+  origin.input = nullptr;
   arena_.reset();
 }
 

@@ -29,15 +29,10 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
   for (const PlannedStep& planned : plan.steps) collectors_.push_back(planned.step->collector(context));
 }
 
-void Pipeline::map(const Value& record, std::string_view source, InputBuffer* input, const char* start) {
+void Pipeline::map(const Value& record, std::string_view source) {
   if (tracer_) tracer_->addInput(toJson(record));
   for (const std::uint32_t slot : plan_.localSlots) context_.slots[slot] = Value();
-  // Finding a position means counting lines, so only a record that may be reported later pays for it.
-  if (plan_.collects && start != nullptr) context_.origin.position = input->positionOf(start);
-  std::optional<Diagnostic> fault = attempt(record, 0);
-  if (!fault) return;
-  if (start != nullptr) context_.origin.position = input->positionOf(start);
-  reject(std::move(*fault), source);
+  if (std::optional<Diagnostic> fault = attempt(record, 0)) reject(std::move(*fault), source);
 }
 
 std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t firstStep) {
@@ -168,8 +163,9 @@ FW_COLD void Pipeline::reject(Diagnostic diagnostic, std::string_view source) {
   const bool unreadable = diagnostic.record == 0;
   diagnostic.record = context_.origin.recordNo;
   if (!unreadable || diagnostic.line == 0) {
-    diagnostic.line = context_.origin.position.line;
-    diagnostic.column = context_.origin.position.column;
+    const Position position = context_.origin.place();
+    diagnostic.line = position.line;
+    diagnostic.column = position.column;
   }
   ++counts.rejected;
   if (tracer_)

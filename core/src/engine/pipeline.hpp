@@ -17,9 +17,8 @@ class Pipeline final : private Downstream {
  public:
   Pipeline(const Plan& plan, Context& context, const RunOptions& options);
 
-  /// Maps a record whose origin is in the context. `start` is its first byte in `input`, if it is still
-  /// there.
-  void map(const Value& record, std::string_view source, InputBuffer* input, const char* start);
+  /// Maps a record whose origin is in the context.
+  void map(const Value& record, std::string_view source);
   /// Counts and reports a bad record; throws unless the run is to go on.
   void reject(Diagnostic diagnostic, std::string_view source);
   /// Maps one record that a step has stopped holding back. False if there is none.

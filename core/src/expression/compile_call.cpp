@@ -59,7 +59,7 @@ const FunctionSpec* ExpressionCompiler::resolveFunction(const Syntax& syntax,
   return function;
 }
 
-const Node* ExpressionCompiler::buildCall(const Syntax& syntax, Use use) {
+FW_COLD const Node* ExpressionCompiler::buildCall(const Syntax& syntax, Use use) {
   std::vector<Parameter> parameters;
   const FunctionSpec* function = resolveFunction(syntax, parameters);
   if (function != nullptr && function->call == nullptr) return buildLazyCall(syntax, use);

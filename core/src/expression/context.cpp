@@ -1,12 +1,19 @@
 #include "expression/context.hpp"
 
 #include "expression/lexer.hpp"
+#include "formats/input_buffer.hpp"
 #include "value/operations.hpp"
 
 namespace fieldwright {
 
+Position Origin::place() const {
+  return input == nullptr ? position : input->positionOf(start);
+}
+
 Origin Origin::keptIn(Workspace& workspace, Arena& target) const {
   Origin kept = *this;
+  kept.position = place();
+  kept.input = nullptr;
   if (locals.empty()) return kept;
   auto* copies = target.allocate<Value>(locals.size());
   for (std::size_t index = 0; index < locals.size(); ++index)

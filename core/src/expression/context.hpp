@@ -15,17 +15,21 @@
 
 namespace fieldwright {
 
+class InputBuffer;
 class Scope;
 
 /// Where a record came from. After `group` or `nest` it is that of the first member.
 struct Origin {
   std::uint64_t recordNo = 0;
-  /// Only known once the record is held back.
+  /// Finding it means counting lines, so while the record is in `input` only its first byte is noted.
   Position position;
+  InputBuffer* input = nullptr;
+  const char* start = nullptr;
   std::shared_ptr<const Scope> parent;
   /// The values of `let` variables, for the steps after a `group` or `nest`.
   std::span<const Value> locals;
 
+  [[nodiscard]] Position place() const;
   /// A copy that outlives the record.
   [[nodiscard]] Origin keptIn(Workspace& workspace, Arena& target) const;
 };

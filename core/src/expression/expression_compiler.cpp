@@ -59,7 +59,7 @@ const Node* ExpressionCompiler::buildLiteral(const Syntax& syntax) {
   return add(makeConstant(text == "null" ? Value::null() : Value::boolean(text == "true")), syntax);
 }
 
-const Node* ExpressionCompiler::buildVariable(const Syntax& syntax) {
+FW_COLD const Node* ExpressionCompiler::buildVariable(const Syntax& syntax) {
   Plan& plan = compiler_.plan;
   if (const Compiler::Variable* variable = compiler_.findVariable(syntax.text)) {
     expression_.variables.push_back(variable->slot);
@@ -83,7 +83,7 @@ const Node* ExpressionCompiler::buildVariable(const Syntax& syntax) {
                                  : concat({"Did you mean $", speller.nearest(), "?"})});
 }
 
-const Node* ExpressionCompiler::buildOperator(const Syntax& syntax, Use use) {
+FW_COLD const Node* ExpressionCompiler::buildOperator(const Syntax& syntax, Use use) {
   const std::string_view symbol = syntax.text;
   const Use plain{.tried = use.tried};
   Operands operands;
@@ -114,7 +114,7 @@ void ExpressionCompiler::gatherJoined(const Syntax& syntax, Use use, Operands& p
   for (const Syntax& side : syntax.children) gatherJoined(side, use, parts);
 }
 
-const Node* ExpressionCompiler::buildObject(const Syntax& syntax, Use use) {
+FW_COLD const Node* ExpressionCompiler::buildObject(const Syntax& syntax, Use use) {
   std::vector<Value> keys;
   Operands values;
   KeyIndex seen;

@@ -71,7 +71,7 @@ char32_t fromWindows1252(std::uint8_t byte) {
   return byte >= 0x80 && byte < 0xA0 ? kFrom80[byte - 0x80] : byte;
 }
 
-std::optional<std::string_view> declaredEncoding(std::string_view head, bool last) {
+FW_COLD std::optional<std::string_view> declaredEncoding(std::string_view head, bool last) {
   constexpr std::string_view kOpening = "<?xml";
   const bool settled = last || head.size() >= kDeclarationReach;
   const std::string_view text = afterSpaces(head.substr(0, kDeclarationReach));

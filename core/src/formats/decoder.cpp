@@ -106,7 +106,7 @@ std::optional<std::size_t> Decoder::choose(std::string_view head, bool last) {
   return 0;
 }
 
-void Decoder::useEncoding(std::string_view name) {
+FW_COLD void Decoder::useEncoding(std::string_view name) {
   name_ = name;
   charset_ = charsetNamed(name);
   if (charset_ != Charset::Other) return;
@@ -118,7 +118,7 @@ void Decoder::useEncoding(std::string_view name) {
                           {1, 1});
 }
 
-void Decoder::decodeRaw(bool last) {
+FW_COLD void Decoder::decodeRaw(bool last) {
   std::size_t used = 0;
   if (!charset_) {
     const std::optional<std::size_t> mark = choose(raw_.view(), last);

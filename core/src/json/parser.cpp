@@ -205,19 +205,44 @@ bool JsonParser::readContainer(Wanted wanted, Shape& outer, Value& value) {
   return true;
 }
 
+// How many items are left in a list whose next token starts one.
+std::size_t JsonParser::countItemsLeft() const {
+  std::size_t count = 1;
+  std::size_t depth = 1;
+  for (const std::uint32_t* token = token_; token < lastToken_ && depth > 0; ++token) {
+    const char byte = text_[*token];
+    if (opensContainer(byte)) ++depth;
+    if ((byte | 0x20) == '}') --depth;
+    if (byte == ',' && depth == 1) ++count;
+  }
+  return count;
+}
+
 bool JsonParser::readItems(Wanted wanted, Shape& shape, SourceContainer& container) {
+  // A longer list is counted and then built in its place, so that it is not in memory twice.
+  constexpr std::uint32_t kMostGathered = 16384;
   const std::size_t first = open_.size();
+  Value* items = nullptr;
+  const auto settle = [&](std::size_t more) {
+    items = arena_->allocate<Value>(container.size + more);
+    copyBytes(reinterpret_cast<char*>(items), open_.data() + first, container.size * sizeof(Value));
+    open_.truncate(first);
+  };
   char separator = ',';
-  while (separator == ',') {
+  for (; separator == ','; ++container.size) {
+    if (container.size == kMostGathered) settle(countItemsLeft());
     shape.lowestBefore = std::min(shape.lowestBefore, static_cast<std::uint8_t>(peek()[-1]));
     Value item;
     if (!readValue(wanted, shape, item)) return false;
-    push(item);
+    if (items == nullptr) {
+      push(item);
+    } else {
+      items[container.size] = item;
+    }
     separator = takeToken(shape);
   }
-  container.size = static_cast<std::uint32_t>((open_.size() - first) / sizeof(Value));
-  container.children = arena_->copy(open_.view().substr(first)).data();
-  open_.truncate(first);
+  if (items == nullptr) settle(0);
+  container.children = items;
   return separator == ']';
 }
 
@@ -304,6 +329,7 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
 // As in JSON.parse, a repeated key keeps its first place and takes its last value.
 std::uint32_t JsonParser::foldRepeatedKeys(Member* members, std::uint32_t size) {
   KeyIndex index;
+  index.reserve(*arena_, size);
   for (const Member member : std::span(members, size)) {
     const std::uint32_t known = index.size();
     const std::uint32_t place = index.add(*arena_, member.name());

@@ -54,6 +54,7 @@ class JsonParser {
 
   bool readValue(Wanted wanted, Shape& outer, Value& value);
   bool readContainer(Wanted wanted, Shape& outer, Value& value);
+  [[nodiscard, gnu::noinline]] std::size_t countItemsLeft() const;
   bool readItems(Wanted wanted, Shape& shape, SourceContainer& container);
   bool readMembers(Wanted wanted, Shape& shape, SourceContainer& container);
   template <bool kKept>

@@ -17,7 +17,7 @@ const StepSpec* findVerb(std::string_view verb) {
   return nullptr;
 }
 
-void reportUnknownKey(Report& report, const Setting& entry, const StepSpec* verb) {
+FW_COLD void reportUnknownKey(Report& report, const Setting& entry, const StepSpec* verb) {
   Speller speller(entry.key);
   if (verb == nullptr) {
     for (const StepSpec* spec : stepSpecs()) speller.consider(spec->verb);

@@ -54,7 +54,7 @@ FW_COLD Decimal applyToDecimals(Workspace& workspace, Operator operation, const 
   return longRemainder(workspace, a, b);
 }
 
-FW_COLD [[gnu::noinline]] Value applyInFull(Workspace& workspace, Operator operation, const Value& a,
+FW_COLD Value applyInFull(Workspace& workspace, Operator operation, const Value& a,
                                             const Value& b) {
   spendOnDigits(workspace, a);
   spendOnDigits(workspace, b);
@@ -123,7 +123,7 @@ Value shortQuotient(const ShortDecimal& a, const ShortDecimal& b) {
   return signedScaled(quotient, (a.coefficient < 0) != (b.coefficient < 0), exponent);
 }
 
-FW_COLD [[gnu::noinline]] Value roundInFull(Workspace& workspace, const Value& number, std::int64_t places,
+FW_COLD Value roundInFull(Workspace& workspace, const Value& number, std::int64_t places,
                                             Rounding mode) {
   spendOnDigits(workspace, number);
   DigitRoom room;

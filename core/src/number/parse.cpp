@@ -89,7 +89,7 @@ class NumberRewriter {
   char* to_;
 };
 
-FW_COLD [[gnu::noinline]] Value parseInFull(Workspace& workspace, std::string_view text, char decimalMark) {
+FW_COLD Value parseInFull(Workspace& workspace, std::string_view text, char decimalMark) {
   workspace.spend(text.size() / 4);
   text = withoutPadding(text);
   const std::string_view json =

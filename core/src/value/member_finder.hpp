@@ -28,6 +28,7 @@ class MemberFinder {
     if (members_.size() < kScansBeforeHashing || ++scans_ < kScansBeforeHashing)
       return findMember(members_, name);
     if (index_.size() == 0) {
+      index_.reserve(arena_, members_.size());
       for (const Member& member : members_) index_.add(arena_, member.name());
     }
     const std::uint32_t position = index_.find(name);

@@ -179,7 +179,7 @@ class CsvReader final : public Reader {
     }
   }
 
-  FW_COLD [[gnu::noinline]] void warnIfSpaced(std::span<const Value> cells) {
+  FW_COLD void warnIfSpaced(std::span<const Value> cells) {
     const auto spaced = [](const Value& cell) { return cell.asText().starts_with(' '); };
     if (std::none_of(cells.begin() + 1, cells.end(), spaced)) return;
     Diagnostic warning =
@@ -190,7 +190,7 @@ class CsvReader final : public Reader {
   }
 
   /// Under a header of one name, two rows running that split alike are a table, and that name its title.
-  FW_COLD [[gnu::noinline]] void watchForTable(std::string_view row) {
+  FW_COLD void watchForTable(std::string_view row) {
     const std::size_t last = row.find_last_not_of(delimiters_.front());
     const DelimiterCensus census(row);
     std::optional<DelimiterCensus::Entry> shape;
@@ -215,7 +215,7 @@ class CsvReader final : public Reader {
             headerPosition_);
   }
 
-  FW_COLD [[gnu::noinline]] Diagnostic describeFault(std::string_view row, const CsvSplit& split) {
+  FW_COLD Diagnostic describeFault(std::string_view row, const CsvSplit& split) {
     if (split.strayQuote != nullptr) {
       return makeDiagnostic("invalid_csv", {"a quoted cell has text after its closing quote"},
                             {"A quote inside a quoted cell must be doubled."},

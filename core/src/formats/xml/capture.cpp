@@ -5,6 +5,9 @@ namespace {
 
 /// Escaping an attribute again can make a tag this many times longer than it was written.
 constexpr std::uint64_t kMostGrowth = 6;
+/// An element takes some 150 bytes on its way to a value, so a record may have only so many that are read.
+constexpr std::uint64_t kRecordBytesPerElement = 12;
+constexpr std::uint64_t kElementsInAnyRecord = 32768;
 
 }  // namespace
 
@@ -65,6 +68,8 @@ void XmlCapture::open(const Projection* projection) {
   if (fragment_.markup.size() > kMostGrowth * limits_.recordBytes + limits_.entityBytes)
     scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes,
                                 "the element");
+  if (fragment_.elements.size() > limits_.recordBytes / kRecordBytesPerElement + kElementsInAnyRecord)
+    scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes, "what is built for this record");
 
   XmlFragment::Element& element = fragment_.elements.emplace_back();
   element.innerStart = fragment_.markup.size();

@@ -179,7 +179,7 @@ bool XmlDtd::readDoctype(std::string_view markup) {
   return false;
 }
 
-void XmlDtd::readDeclaration(std::string_view markup) {
+FW_COLD void XmlDtd::readDeclaration(std::string_view markup) {
   XmlCursor cursor = checkedCursor(markup);
   if (cursor.take("<!ENTITY")) {
     readEntity(cursor);

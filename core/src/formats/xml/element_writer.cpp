@@ -32,6 +32,17 @@ bool isLeftOut(const Value& value) {
   return value.isAbsent() && !value.hasMembers();
 }
 
+constexpr std::size_t kItemsFetched = 16;
+
+/// The nodes of a large tree lie far apart. Touching several at once waits for memory only once.
+void fetchAhead(std::span<const Value> items) {
+  for (const Value& item : items) {
+    if (!item.isObject() || item.form() != Form::Direct || item.members().empty()) continue;
+    const auto* bytes = reinterpret_cast<const volatile char*>(item.members().data());
+    [[maybe_unused]] const int touched = bytes[0] + bytes[item.members().size_bytes() - 1];
+  }
+}
+
 /// A carried element with both text and child elements, whose order only its markup tells.
 bool isMixed(const Value& value) {
   if (value.form() != Form::Element || !value.asElement().text.empty()) return false;
@@ -116,8 +127,10 @@ void XmlElementWriter::writeField(std::string_view name, const Value& value) {
     return;
   }
   context_.spend(value.items().size());
-  for (const Value& item : value.items()) {
-    if (!isLeftOut(item)) writeElement(name, item);
+  const std::span<const Value> items = value.items();
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    if (at % kItemsFetched == 0) fetchAhead(items.subspan(at, std::min(kItemsFetched, items.size() - at)));
+    if (!isLeftOut(items[at])) writeElement(name, items[at]);
   }
 }
 

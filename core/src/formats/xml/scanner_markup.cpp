@@ -88,7 +88,7 @@ XmlToken XmlScanner::readMarkup() {
   return XmlToken::None;
 }
 
-XmlToken XmlScanner::readInstruction() {
+FW_COLD XmlToken XmlScanner::readInstruction() {
   static constexpr Section kInstruction{"?>", "a processing instruction", false};
   if (findNameEnd(2, 2) == nullptr) return suspend();
   XmlCursor cursor(faults_, between(at_ + 2, end_));
@@ -101,7 +101,7 @@ XmlToken XmlScanner::readInstruction() {
   return openSection(endOf(target), kInstruction);
 }
 
-XmlToken XmlScanner::readDoctype() {
+FW_COLD XmlToken XmlScanner::readDoctype() {
   const char* end = findEnd(Construct::Doctype);
   if (end == nullptr) return awaitRestOf("the DOCTYPE");
   if (dtd_.readDoctype(between(at_, end))) mode_ = Mode::Subset;

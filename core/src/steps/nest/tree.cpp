@@ -31,7 +31,8 @@ class TreeCollector final : public Collector {
     rootBranches_.resize(root().repeats.size());
   }
 
-  /// Gives a list: each leaf's value, then each level's identity, which is null if the level has no content.
+  /// Gives a list: each leaf's value, then each level's identity, which is null if the level has no content
+  /// and true if it need not be spelled out.
   Value prepare(Context& context) override {
     const std::size_t size = shape_.leaves.size() + shape_.levels.size();
     Value* const values = context.allocateItems(size);
@@ -98,7 +99,8 @@ class TreeCollector final : public Collector {
       hasContent |= shape_.leaves[leaf].written && !values[leaf].isNull();
     for (const std::uint32_t inner : level.repeats) hasContent |= !identities[inner].isNull();
     if (!hasContent) return Value::null();
-    if (level.alwaysNew) return Value::boolean(true);
+    const bool isOneText = level.leaves.size() == 1 && values[level.leaves[0]].isText();
+    if (level.alwaysNew || isOneText) return Value::boolean(true);
     key_.clear();
     for (const std::uint32_t leaf : level.leaves) appendIdentity(context, values[leaf], key_);
     return context.copyText(key_.view());
@@ -126,7 +128,7 @@ class TreeCollector final : public Collector {
       const Value& identity = values[shape_.leaves.size() + inner];
       if (identity.isNull()) continue;
       const ShapeLevel& repeat = shape_.levels[inner];
-      const std::string_view key = repeat.alwaysNew ? "" : keyOf(branches[at], identity.asText());
+      const std::string_view key = repeat.alwaysNew ? "" : keyOf(branches[at], repeat, identity, values);
       const std::uint32_t number = repeat.alwaysNew ? KeyIndex::kAbsent : index_.find(key);
       const bool isNew = number == KeyIndex::kAbsent;
       effect = std::max(effect, isNew ? Effect::Added : Effect::Duplicate);
@@ -141,8 +143,10 @@ class TreeCollector final : public Collector {
   }
 
   /// One index serves the whole tree: a node's key is the address of its branch, and its identity.
-  std::string_view keyOf(const Branch& branch, std::string_view identity) {
-    const auto address = reinterpret_cast<std::uintptr_t>(&branch);
+  std::string_view keyOf(const Branch& branch, const ShapeLevel& level, const Value& spelled, const Value* values) {
+    const std::string_view identity = (spelled.isText() ? spelled : values[level.leaves[0]]).asText();
+    // The address is even, so its last bit can tell the two kinds of identity apart.
+    const auto address = reinterpret_cast<std::uintptr_t>(&branch) + (spelled.isText() ? 1 : 0);
     key_.clear();
     char* const key = key_.reserve(sizeof address + identity.size() + kBlockSize);
     storeBytes(key, address);
@@ -163,7 +167,8 @@ class TreeCollector final : public Collector {
     if (node.type == ShapeNode::Type::Leaf) {
       const Value& value = source.values[node.index];
       if (value.isAbsent()) return {};
-      return source.copies ? copyValue(context, arena_, value) : value;
+      if (!source.copies) return value;
+      return value.form() == Form::Plain ? Value::plainText(arena_.copy(value.asText())) : copyValue(context, arena_, value);
     }
     auto* const members = arena_.allocate<Member>(node.children.size());
     std::size_t size = 0;
