@@ -51,6 +51,10 @@ target_include_directories(fieldwright_pcre2 SYSTEM PUBLIC "${pcre2_generated}"
 target_compile_definitions(fieldwright_pcre2 PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC
                            PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_PCRE2_8 SUPPORT_UNICODE)
 fieldwright_optimize(-Oz ${pcre2_sources})
+if(NOT EMSCRIPTEN)
+  # Unoptimised, the cases that run a regex to the work limit would take minutes.
+  target_compile_options(fieldwright_pcre2 PRIVATE -O1)
+endif()
 
 # musl's transcendental functions, so that every target computes the same bits.
 
