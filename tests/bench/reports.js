@@ -11,6 +11,7 @@ import { DATA } from "./data.js";
 import { GROWTH } from "./growth.js";
 import { SMALL_PICK } from "./json-jobs.js";
 import { encode } from "./peers.js";
+import { playground } from "./playground.js";
 import { checkEqual, JOBS, median, OURS, timed } from "./race.js";
 
 const built = (name) => new URL(`../../dist/${name}`, import.meta.url);
@@ -117,4 +118,4 @@ async function growth({ bytes, rounds }) {
   return table;
 }
 
-export const REPORTS = { "cold-start": coldStart, size, memory, growth };
+export const REPORTS = { "cold-start": coldStart, size, memory, growth, playground };

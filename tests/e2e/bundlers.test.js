@@ -43,14 +43,14 @@ test("Vite's dev server runs examples/browser", async () => {
   await expectPreviewToWork(url);
 });
 
-test("Vite builds examples/browser, with the wasm as a file", async () => {
+test("Vite builds examples/browser, with the wasm as files", async () => {
   const site = join(project, "out", "vite");
   await execute(vite, ["build", "examples/browser", "--outDir", site], project);
-  expect(readdirSync(join(site, "assets")).filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
+  expect(readdirSync(join(site, "assets")).filter((name) => name.endsWith(".wasm"))).toHaveLength(2);
   await expectPreviewToWork(await serve(site));
 });
 
-test("webpack bundles it for the web, with the wasm as a file", async () => {
+test("webpack bundles it for the web, with the wasm as files", async () => {
   const path = join(project, "out", "webpack");
   const stats = await promisify(webpack)({
     mode: "production",
@@ -59,7 +59,7 @@ test("webpack bundles it for the web, with the wasm as a file", async () => {
     output: { path },
   });
   expect(stats.compilation.errors).toEqual([]);
-  expect(readdirSync(path).filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
+  expect(readdirSync(path).filter((name) => name.endsWith(".wasm"))).toHaveLength(2);
   expect(await greetingIn(path)).toBe(GREETING);
 });
 

@@ -17,19 +17,19 @@ test("the types resolve for Node and for bundlers", async () => {
   await expect(tool("attw", inject("tarball"), ...options)).resolves.toContain("fieldwright/inline");
 });
 
-test.each([["the DOM's", ["--lib", "es2022,dom"]]])(
-  "a strict TypeScript program checks with %s types alone",
-  async (_name, types) => {
-    const options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", ...types];
-    expect(await tool("tsc", ...options, "tests/e2e/fixtures/typed.ts")).toBe("");
-  },
-);
+test.each([
+  ["the DOM's", ["--lib", "es2022,dom"]],
+  ["Node's", ["--lib", "es2022", "--types", "node", "--typeRoots", join(root, "node_modules/@types")]],
+])("a strict TypeScript program checks with %s types alone", async (_name, types) => {
+  const options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", ...types];
+  expect(await tool("tsc", ...options, "tests/e2e/fixtures/typed.ts")).toBe("");
+});
 
-test("the wasm and its loader take at most 350 KB gzipped", () => {
-  const [wasm, glue] = ["dist/fieldwright.wasm", "dist/glue.js"].map(
-    (path) => gzipSync(installed(path), { level: 9 }).length,
+test("the wasm and glue that a native mapping loads take at most 350 KB gzipped", () => {
+  const [wasm, glue, importers] = ["fieldwright.wasm", "glue.js", "importers.wasm"].map(
+    (name) => gzipSync(installed(`dist/${name}`), { level: 9 }).length,
   );
-  console.log(`gzipped: wasm ${wasm} bytes, loader ${glue} bytes`);
+  console.log(`gzipped bytes: wasm ${wasm}, glue ${glue}; importers, loaded on demand, ${importers}`);
   expect(wasm + glue).toBeLessThanOrEqual(350_000);
 });
 

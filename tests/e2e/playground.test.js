@@ -108,6 +108,22 @@ describe("running", () => {
     });
   });
 
+  test("a long table and a long record show the rest when it is asked for", async () => {
+    const wide = Object.fromEntries(Array.from({ length: 45 }, (_, index) => [`f${index}`, index]));
+    const app = await open({
+      mapping: steps("select: { n: $recordNo }"),
+      input: JSON.stringify(wide) + "{}".repeat(249),
+    });
+    await app.button("Show 5 more fields").click();
+    expect(await app.texts(".step:first-child .field")).toHaveLength(45);
+
+    await app.tab("Table");
+    expect(await app.text("#table .note")).toBe("The first 200 of 250 records.");
+    const drawn = (await app.texts("#table td")).length;
+    await app.page.locator("#table").press("End");
+    await poll(async () => (await app.texts("#table td")).length).toBeGreaterThan(drawn);
+  });
+
   test("rejects, warnings and logs are listed, and a reject jumps to its line and its steps", async () => {
     const mapping = ndjson("set: { n: n * 2, t: totl }", "log: n");
     const app = await open({ mapping, input: '{"n":1,"total":1}\n\n{"n":"x"}\nnope\n' });

@@ -42,12 +42,16 @@ export function load(platform: Platform, part: Part = "main"): Promise<void> {
   return loading[part];
 }
 
-/** The instance for new work. Call it only after `load`. */
+/**
+ * The instance for new work. Call it only after `load`.
+ * @internal Its type leads to the generated glue, which ships without declarations.
+ */
 export function currentInstance(): Instance {
   if (!instance.takesNewWork) instance = new Instance(modules.main as WebAssembly.Module);
   return instance;
 }
 
+/** @internal Node's types have no WebAssembly. */
 export function loadedImporters(): WebAssembly.Module | undefined {
   return modules.importers;
 }

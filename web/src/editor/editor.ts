@@ -4,11 +4,12 @@ import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/
 import { type Diagnostic, diagnosticCount, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
-import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Problem } from "../engine/problems.ts";
 import type { Range } from "../source.ts";
 import { languageOf } from "./languages.ts";
+import { outputColors } from "./output-colors.ts";
 
 export interface EditorOptions {
   label: string;
@@ -34,6 +35,7 @@ export class Editor {
     const editing = [
       history(),
       indentOnInput(),
+      bracketMatching(),
       closeBrackets(),
       keymap.of([...closeBracketsKeymap, ...historyKeymap, ...lintKeymap]),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
@@ -48,8 +50,6 @@ export class Editor {
         extensions,
         onEdit ? editing : EditorState.readOnly.of(true),
         lineNumbers(),
-        drawSelection(),
-        bracketMatching(),
         search({ top: true }),
         syntaxHighlighting(classHighlighter),
         keymap.of([...defaultKeymap, ...searchKeymap]),
@@ -70,13 +70,14 @@ export class Editor {
       annotations: [fromProgram.of(true), isolateHistory.of("full")],
     });
     // New output is the old with a change, and the user is watching some part of it.
-    scrollDOM.scrollTop = this.#isEditable ? 0 : scrollTop;
+    if (scrollTop > 0) scrollDOM.scrollTop = this.#isEditable ? 0 : scrollTop;
   }
 
   setFormat(format: string): void {
     if (format === this.#format) return;
     this.#format = format;
-    this.#view.dispatch({ effects: this.#language.reconfigure(languageOf(format)) });
+    const language = this.#isEditable ? languageOf(format) : outputColors(format);
+    this.#view.dispatch({ effects: this.#language.reconfigure(language) });
   }
 
   /** From a line and a column in code points, both from 1, to the end of that line. */

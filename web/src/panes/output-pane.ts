@@ -2,7 +2,7 @@ import { Editor } from "../editor/editor.ts";
 import { CATALOG } from "../editor/slots.ts";
 import type { Outcome, Preview } from "../engine/preview.ts";
 import type { Problem } from "../engine/problems.ts";
-import { byId, element, fill } from "../ui/dom.ts";
+import { byId, element, refill } from "../ui/dom.ts";
 import { fillFormats, showMappedFormat } from "../ui/selects.ts";
 import { Tabs } from "../ui/tabs.ts";
 import { copyOnClick, offerDownload } from "../ui/transfer.ts";
@@ -84,7 +84,7 @@ export class OutputPane {
     const parts = Object.entries(counts).map(([name, count]) =>
       element("span", count > 0 ? name : "none", element("b", "", count.toLocaleString("en")), ` ${name} `),
     );
-    fill(byId("counts"), ...parts, status !== undefined && element("span", "status", `Status: ${status}`));
+    refill(byId("counts"), ...parts, status !== undefined && element("span", "status", `Status: ${status}`));
     byId("time").textContent = `${ms.toFixed(1)} ms`;
   }
 

@@ -10,6 +10,30 @@ export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
+/**
+ * As `fill`, but it keeps the nodes that would look the same, with their new `onclick`. Most of a view is
+ * unchanged by a keystroke, and laying it out again would cost more than the run.
+ */
+export function refill(parent: Element, ...children: Child[]): void {
+  patch(parent, element("div", "", ...children));
+}
+
+function patch(shown: Element, wanted: Element): void {
+  const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
+  for (const extra of olds.slice(news.length)) extra.remove();
+  for (const [index, node] of news.entries()) {
+    const old = olds[index];
+    if (!old) {
+      shown.append(node);
+    } else if (!old.cloneNode().isEqualNode(node.cloneNode())) {
+      old.replaceWith(node);
+    } else if (old instanceof HTMLElement && node instanceof HTMLElement) {
+      old.onclick = node.onclick;
+      patch(old, node);
+    }
+  }
+}
+
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML">> | string,

@@ -9,7 +9,8 @@ export function fillFormats(select: HTMLSelectElement, formats: { name: string }
 }
 
 export function showMappedFormat(select: HTMLSelectElement, format: string): void {
-  select.options[0].text = select.value ? "Auto" : `Auto: ${formatLabel(format)}`;
+  const label = select.value ? "Auto" : `Auto: ${formatLabel(format)}`;
+  if (select.options[0].text !== label) select.options[0].text = label;
 }
 
 export function fillGallery(select: HTMLSelectElement, onPick: (example: Example) => void): void {

@@ -1,6 +1,6 @@
 import type { Preview } from "../engine/preview.ts";
 import type { Problem } from "../engine/problems.ts";
-import { counted, element, fill, shortened } from "../ui/dom.ts";
+import { counted, element, refill, shortened } from "../ui/dom.ts";
 
 export interface ProblemActions {
   onRevealInput(problem: Problem): void;
@@ -44,7 +44,7 @@ export function showProblems(
   const sorted = problems.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
   const rows = sorted.map((problem) => problemRow(problem, outcome !== undefined, actions));
   const unlisted = (outcome?.counts.rejected ?? 0) - problems.filter(({ kind }) => kind === "reject").length;
-  fill(
+  refill(
     panel,
     rows.length > 0 ? element("ul", "", ...rows) : element("p", "empty", "No mistakes, rejects or warnings."),
     unlisted > 0 && element("p", "note", `And ${counted(unlisted, "more reject")}.`),

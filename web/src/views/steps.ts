@@ -6,7 +6,7 @@ import { collects, type Fate, fateOf } from "../records/fate.ts";
 import { isUnreadable } from "../records/fields.ts";
 import { typeOfJson } from "../records/leaves.ts";
 import type { Range } from "../source.ts";
-import { type Child, counted, element, fill, shortened } from "../ui/dom.ts";
+import { type Child, counted, element, refill, shortened } from "../ui/dom.ts";
 
 export interface StepsOptions {
   changesOnly: boolean;
@@ -46,23 +46,14 @@ function capped<T>(
   noun: string,
   draw: (item: T, index: number) => HTMLElement,
 ) {
-  const list = element("div", className);
-  function drawFrom(start: number, end: number): void {
-    list.append(...items.slice(start, end).map((item, index) => draw(item, start + index)));
-    if (end >= items.length) return;
-    const more = element(
-      "button",
-      { type: "button", className: "link more" },
-      `Show ${counted(items.length - end, `more ${noun}`)}`,
-    );
-    more.onclick = () => {
-      more.remove();
-      drawFrom(end, end + 25 * most);
-    };
-    list.append(more);
+  function drawn(start: number, end: number): HTMLElement[] {
+    const some = items.slice(start, end).map((item, index) => draw(item, start + index));
+    if (end >= items.length) return some;
+    const onclick = ({ target }: Event) => (target as Element).replaceWith(...drawn(end, end + 25 * most));
+    const label = `Show ${counted(items.length - end, `more ${noun}`)}`;
+    return [...some, element("button", { type: "button", className: "link more", onclick }, label)];
   }
-  drawFrom(0, most);
-  return list;
+  return element("div", className, ...drawn(0, most));
 }
 
 /** In a long record the changes come first, so that they are never among the fields held back. */
@@ -175,7 +166,7 @@ function cardsOf(
 
 export function showSteps(list: HTMLElement, outcome: Outcome, record: number, options: StepsOptions): void {
   const traced = outcome.trace.find((each) => each.record === record);
-  fill(
+  refill(
     list,
     ...(traced ? cardsOf(traced, outcome, options) : [element("li", "empty", "The input has no records.")]),
   );
