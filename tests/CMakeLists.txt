@@ -10,11 +10,29 @@ function(fieldwright_program name)
   fieldwright_warnings(${name})
 endfunction()
 
+# The fuzz targets are part of the ordinary tests too, which run them on a few inputs.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/targets/*.cpp)
+add_library(fieldwright_fuzz_targets STATIC ${fuzz_targets})
+target_include_directories(fieldwright_fuzz_targets PUBLIC fuzz "${PROJECT_SOURCE_DIR}/core/src")
+target_link_libraries(fieldwright_fuzz_targets PUBLIC fieldwright::core)
+fieldwright_warnings(fieldwright_fuzz_targets)
+set_target_properties(fieldwright_fuzz_targets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# Only a build with FIELDWRIGHT_FUZZ, which needs clang, can link this.
+fieldwright_program(fieldwright_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/mutator.cpp)
+target_link_libraries(fieldwright_fuzz PRIVATE fieldwright_fuzz_targets)
+if(FIELDWRIGHT_FUZZ)
+  target_compile_options(fieldwright_objects PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_options(fieldwright_fuzz PRIVATE -fsanitize=fuzzer)
+  # Unoptimised, the targets compile in a fraction of the time.
+  target_compile_options(fieldwright_fuzz_targets PRIVATE -O0)
+endif()
+
 find_package(Threads REQUIRED)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS native/*.cpp)
 fieldwright_program(fieldwright_tests ${test_sources})
 target_include_directories(fieldwright_tests SYSTEM PRIVATE "${doctest_SOURCES}" "${doctest_SOURCES}/doctest")
-target_link_libraries(fieldwright_tests PRIVATE Threads::Threads)
+target_link_libraries(fieldwright_tests PRIVATE Threads::Threads fieldwright_fuzz_targets)
 # A definition for this one file keeps the others cacheable across checkouts.
 set_source_files_properties(native/support/files.cpp PROPERTIES
                             COMPILE_DEFINITIONS FIELDWRIGHT_ROOT="${PROJECT_SOURCE_DIR}")

@@ -1,5 +1,5 @@
-// fieldwright_time MAPPING.json OPTIONS.json INPUT ROUNDS: for the benchmark. Prints the output, and on standard
-// error the milliseconds of each round.
+// fieldwright_time MAPPING.json OPTIONS.json INPUT ROUNDS: for the benchmark. Prints the output, and on
+// standard error the milliseconds of each round.
 #include <chrono>
 #include <fstream>
 #include <iostream>

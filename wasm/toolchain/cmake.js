@@ -64,6 +64,16 @@ const NATIVE_FLAVOURS = {
   native: UNOPTIMIZED,
   sanitize: [...UNOPTIMIZED, "-DFIELDWRIGHT_SANITIZE=ON"],
   release: ["-DCMAKE_BUILD_TYPE=Release"],
+  // libFuzzer is part of clang. The libraries are left out of the coverage, as they have fuzzers of their own.
+  fuzz: [
+    "-DCMAKE_BUILD_TYPE=Debug",
+    "-DCMAKE_C_COMPILER=clang",
+    "-DCMAKE_CXX_COMPILER=clang++",
+    "-DCMAKE_C_FLAGS_DEBUG=-O1",
+    "-DCMAKE_CXX_FLAGS_DEBUG=-O1",
+    "-DFIELDWRIGHT_SANITIZE=ON",
+    "-DFIELDWRIGHT_FUZZ=ON",
+  ],
 };
 
 /** @param {keyof typeof NATIVE_FLAVOURS} flavour */

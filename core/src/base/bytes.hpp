@@ -14,8 +14,8 @@
 #include <emmintrin.h>
 #endif
 
-/// For a function that few records pass through. It is optimised for size and never inlined, so a JIT compiles
-/// it only if it is called.
+/// For a function that few records pass through. It is optimised for size and never inlined, so a JIT
+/// compiles it only if it is called.
 #ifdef __clang__
 #define FW_COLD [[gnu::cold, gnu::noinline, clang::minsize]]
 #else

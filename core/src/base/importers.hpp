@@ -1,5 +1,6 @@
-// The npm package ships the code under imports/ and functions/compat/ as a second wasm module, which is loaded
-// when a mapping first needs it. Whatever leads into that code calls `requireImporters` at compile time.
+// The npm package ships the code under imports/ and functions/compat/ as a second wasm module, which is
+// loaded when a mapping first needs it. Whatever leads into that code calls `requireImporters` at compile
+// time.
 #pragma once
 
 namespace fieldwright {

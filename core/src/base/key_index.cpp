@@ -43,8 +43,7 @@ void seedKeyHash(std::uint64_t seed) {
 KeyIndex::Slot* KeyIndex::slotFor(std::string_view key, std::uint32_t hash) const {
   for (std::uint32_t at = hash;; ++at) {
     Slot& slot = slots_[at & (capacity_ - 1)];
-    if (slot.number == kAbsent || (slot.hash == hash && sameText(keys_[slot.number], key)))
-      return &slot;
+    if (slot.number == kAbsent || (slot.hash == hash && sameText(keys_[slot.number], key))) return &slot;
   }
 }
 

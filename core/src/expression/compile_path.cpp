@@ -82,7 +82,7 @@ PathStep ExpressionCompiler::buildPathStep(const Syntax& syntax, Use use) {
 }
 
 FW_COLD const Node* ExpressionCompiler::buildParent(const Syntax& syntax, std::uint32_t level,
-                                            std::span<const PathStep> steps) {
+                                                    std::span<const PathStep> steps) {
   if (compiler_.mapping["inputs"].present()) {
     return mistake(syntax, "unknown_variable", {"records read side by side under 'inputs' have no $parent"});
   }

@@ -28,7 +28,8 @@ class PathNode final : public Node {
 
  private:
   [[gnu::noinline]] Value evaluateInFull(Context& context) const;
-  [[gnu::noinline]] Value follow(Context& context, const Value& start, const PathStep* step, ListBuilder* found) const;
+  [[gnu::noinline]] Value follow(Context& context, const Value& start, const PathStep* step,
+                                 ListBuilder* found) const;
   Value applyComputed(Context& context, const Value& parent, const PathStep& step) const;
   [[noreturn]] void failRepeated(Context& context, const Value& repeats, const PathStep& step) const;
 

@@ -17,7 +17,8 @@ std::size_t countLineEnds(std::string_view text, char before) {
   const auto blockAt = [&at](int index) { return loadBytes<Block>(at + index * kBlockSize); };
   for (; endOf(text) - at >= kStride; at += kStride) {
     // Most stretches have no control character at all.
-    if (bitsOf((blockAt(0) <= '\r') | (blockAt(1) <= '\r') | (blockAt(2) <= '\r') | (blockAt(3) <= '\r')) == 0)
+    if (bitsOf((blockAt(0) <= '\r') | (blockAt(1) <= '\r') | (blockAt(2) <= '\r') | (blockAt(3) <= '\r')) ==
+        0)
       continue;
     for (const char* block = at; block < at + kStride; block += kBlockSize)
       count += std::popcount(bitsOf(endsLine(loadBytes<Block>(block), loadBytes<Block>(block - 1))));

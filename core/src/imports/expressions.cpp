@@ -50,20 +50,18 @@ void substitute(Syntax& syntax, std::span<const Syntax> arguments) {
 
 }  // namespace
 
-Syntax makeSyntax(Type type, std::string_view text, std::vector<Syntax> children) {
-  return {type, std::string(text), std::move(children)};
+Syntax makeSyntax(Type type, std::string_view text, Fillings children) {
+  Syntax syntax{type, std::string(text), {}};
+  for (const SyntaxView& child : children) syntax.children.push_back(child.copy());
+  return syntax;
 }
 
-Syntax literalSyntax(std::string_view json) {
-  return makeSyntax(Type::Literal, json);
+SyntaxLeaf::operator Syntax() const {
+  return makeSyntax(type, text);
 }
 
-Syntax stringSyntax(std::string_view text) {
-  return makeSyntax(Type::String, text);
-}
-
-Syntax fieldSyntax(std::string_view name) {
-  return makeSyntax(Type::Name, name);
+Syntax SyntaxView::copy() const {
+  return tree != nullptr ? *tree : Syntax(*leaf);
 }
 
 Syntax memberSyntax(Syntax owner, std::string_view name) {
@@ -96,8 +94,8 @@ Syntax fillFrom(std::string_view pattern, std::span<const Syntax> arguments) {
   return result;
 }
 
-Syntax fill(std::string_view pattern, std::initializer_list<Syntax> arguments) {
-  return fillFrom(pattern, {arguments.begin(), arguments.size()});
+Syntax fill(std::string_view pattern, Fillings arguments) {
+  return fillFrom(pattern, makeSyntax(Type::List, {}, arguments).children);
 }
 
 Syntax joinedSyntax(std::string_view operation, std::span<const Syntax> operands) {

@@ -4,19 +4,44 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "expression/syntax.hpp"
 #include "value/value.hpp"
 
 namespace fieldwright {
 
-Syntax makeSyntax(Syntax::Type type, std::string_view text, std::vector<Syntax> children = {});
+/// A node without children. It borrows its text, so it needs no code to clean up after it.
+struct SyntaxLeaf {
+  Syntax::Type type;
+  std::string_view text;
+
+  operator Syntax() const;
+};
+
 /// A number, true, false or null.
-Syntax literalSyntax(std::string_view json);
-Syntax stringSyntax(std::string_view text);
+inline SyntaxLeaf literalSyntax(std::string_view json) {
+  return {Syntax::Type::Literal, json};
+}
+inline SyntaxLeaf stringSyntax(std::string_view text) {
+  return {Syntax::Type::String, text};
+}
 /// A top-level field of the record.
-Syntax fieldSyntax(std::string_view name);
+inline SyntaxLeaf fieldSyntax(std::string_view name) {
+  return {Syntax::Type::Name, name};
+}
+
+/// A tree or a leaf, borrowed for the length of a call.
+struct SyntaxView {
+  SyntaxView(const Syntax& syntax) : tree(&syntax) {}
+  SyntaxView(const SyntaxLeaf& syntax) : leaf(&syntax) {}
+  [[nodiscard]] Syntax copy() const;
+
+  const Syntax* tree = nullptr;
+  const SyntaxLeaf* leaf = nullptr;
+};
+using Fillings = std::initializer_list<SyntaxView>;
+
+Syntax makeSyntax(Syntax::Type type, std::string_view text, Fillings children = {});
 /// owner.name
 Syntax memberSyntax(Syntax owner, std::string_view name);
 /// Any JSON value as a constant; null for a missing one.
@@ -26,7 +51,7 @@ Syntax constantSyntax(const Value& value);
 /// Parentheses come as needed, and a lambda's parameter is renamed if it would hide a name in an argument.
 /// As a pattern may repeat an argument, this fails once the result is too large to be an honest formula.
 Syntax fillFrom(std::string_view pattern, std::span<const Syntax> arguments);
-Syntax fill(std::string_view pattern, std::initializer_list<Syntax> arguments = {});
+Syntax fill(std::string_view pattern, Fillings arguments = {});
 
 /// Joins with `and`, `or` or `&`, as a tree that stays shallow however many operands there are.
 /// There must be at least one.

@@ -36,9 +36,9 @@ JsonObject& JsonObject::expression(std::string_view key, const Syntax& expressio
   return json(key, expressionJson(expression));
 }
 
-void MappingBuilder::beginStage(std::string_view name, Place place) {
+void MappingBuilder::beginStage(std::string_view name, const Place& place) {
   name_ = name;
-  place_ = std::move(place);
+  place_ = place;
 }
 
 void MappingBuilder::step(std::string_view verb, std::string_view json, const Syntax* when) {
@@ -61,7 +61,8 @@ void MappingBuilder::section(std::string_view key, std::string_view json, const 
 }
 
 void MappingBuilder::addSource(std::string nativePointer, const Place& place) {
-  imported_.sources.push_back({std::move(nativePointer), place.pointer, place.position});
+  imported_.sources.push_back({std::move(nativePointer), {}, place.position});
+  if (place.pointer.exists()) imported_.sources.back().pointer = place.pointer.text();
 }
 
 Imported MappingBuilder::finish() {

@@ -38,9 +38,9 @@ class MappingBuilder {
  public:
   /// Starts a stage of the other system. Its first step gets the name, and faults in any of its steps are
   /// blamed on `place`.
-  void beginStage(std::string_view name, Place place);
+  void beginStage(std::string_view name, const Place& place);
   /// Blames another place for the stage's further steps.
-  void moveTo(Place place) { place_ = std::move(place); }
+  void moveTo(const Place& place) { place_ = place; }
 
   /// Adds a step whose verb takes `json`.
   void step(std::string_view verb, std::string_view json, const Syntax* when = nullptr);

@@ -5,7 +5,7 @@
 namespace fieldwright {
 
 void Place::report(Report& mistakes, Diagnostic diagnostic) const {
-  diagnostic.pointer = pointer;
+  if (pointer.exists()) diagnostic.pointer = pointer.text();
   diagnostic.line = position.line;
   diagnostic.column = position.column;
   mistakes.diagnostics.push_back(std::move(diagnostic));

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "base/failure.hpp"
 #include "mapping/setting.hpp"
 
@@ -12,13 +9,13 @@ namespace fieldwright {
 struct Place {
   Place() = default;
   Place(const Setting& setting) : pointer(setting.pointer) {}
-  Place(Position at) : position(at) {}                       
+  Place(Position at) : position(at) {}
 
   /// Reports a diagnostic here, such as that of a caught failure. It keeps its span.
   void report(Report& mistakes, Diagnostic diagnostic) const;
   void refuse(Report& mistakes, const char* code, Parts message, Parts hint = {}) const;
 
-  std::optional<std::string> pointer;
+  JsonPointer pointer;
   Position position;
 };
 

@@ -42,7 +42,8 @@ constexpr char closerOf(char opener) {
   const std::uint32_t others = bitsOf(static_cast<Block>(loadBytes<Block>(digits) - '0') > 9) & (end - 1);
   const int whole = std::countr_zero(others | end);
   const bool wholeIsGood = whole == 1 || (whole > 1 && *digits != '0');
-  return wholeIsGood && (others == 0 || (others == 1U << whole && digits[whole] == '.' && others << 1 != end));
+  return wholeIsGood &&
+         (others == 0 || (others == 1U << whole && digits[whole] == '.' && others << 1 != end));
 }
 
 // The end of the number or literal at `at`, or null. `next` is the following token.
@@ -66,7 +67,8 @@ constexpr char closerOf(char opener) {
     if (member.key.form() != Form::Plain) return false;
     const std::string_view name = member.key.bytes();
     // These bytes are there even for an empty key, as its quotes are.
-    const std::uint32_t sample = byteBefore(name.data() + 1) << 24 | byteBefore(name.data() + name.size() / 2 + 1) << 16 |
+    const std::uint32_t sample = byteBefore(name.data() + 1) << 24 |
+                                 byteBefore(name.data() + name.size() / 2 + 1) << 16 |
                                  byteBefore(endOf(name)) << 8;
     const std::uint32_t hash = (sample + static_cast<std::uint32_t>(name.size())) * 0x9E3779B1U >> 22;
     const std::uint32_t bit = 1U << (hash % 32);
@@ -246,8 +248,9 @@ bool JsonParser::readItems(Wanted wanted, Shape& shape, SourceContainer& contain
   return separator == ']';
 }
 
-// The usual member has a plain key, a plain scalar and a comma. This loop takes those for as long as they come,
-// all if `kKept` and otherwise those that are not wanted. It calls nothing, so its state stays in registers.
+// The usual member has a plain key, a plain scalar and a comma. This loop takes those for as long as they
+// come, all if `kKept` and otherwise those that are not wanted. It calls nothing, so its state stays in
+// registers.
 template <bool kKept>
 void JsonParser::readUsualMembers(const Projection& projection, Shape& shape) {
   constexpr std::ptrdiff_t kTokens = 4;
@@ -271,7 +274,8 @@ void JsonParser::readUsualMembers(const Projection& projection, Shape& shape) {
     if (*comma != ',' || !(isString ? comma[-1] == '"' : isUsualAtom(at, comma))) break;
     lowest = std::min({lowest, byteBefore(opening), byteBefore(at)});
     if constexpr (kKept)
-      *to++ = {Value::plainText(name), isString ? Value::plainText(between(at + 1, comma - 1)) : atomBetween(at, comma)};
+      *to++ = {Value::plainText(name),
+               isString ? Value::plainText(between(at + 1, comma - 1)) : atomBetween(at, comma)};
   }
   token_ = token;
   shape.lowestBefore = static_cast<std::uint8_t>(lowest);
@@ -296,12 +300,13 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
     const char* const colon = text_ + token_[1];
     const char* const at = text_ + token_[2];
     if (*opening != '"' || *colon != ':') return false;
-    shape.lowestBefore = static_cast<std::uint8_t>(
-        std::min({std::uint32_t{shape.lowestBefore}, byteBefore(opening), byteBefore(colon), byteBefore(at)}));
+    shape.lowestBefore = static_cast<std::uint8_t>(std::min(
+        {std::uint32_t{shape.lowestBefore}, byteBefore(opening), byteBefore(colon), byteBefore(at)}));
     token_ += 2;
     const Value key = stringBetween(opening, colon);
     const Projection* child = &projection;
-    if (!projection.whole) child = !wanted.kept || opensContainer(*at) ? projection.find(key.asText()) : nullptr;
+    if (!projection.whole)
+      child = !wanted.kept || opensContainer(*at) ? projection.find(key.asText()) : nullptr;
     wasWanted = child != nullptr || wanted.kept;
     Value value;
     if (!wasWanted && opensContainer(*at)) {

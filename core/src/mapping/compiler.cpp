@@ -61,7 +61,7 @@ Path parsePath(Arena& arena, std::string_view source) {
 Compiler::Compiler(Plan& target, Report& mistakes, Setting root)
     : plan(target),
       report(mistakes),
-      mapping(std::move(root)),
+      mapping(root),
       lineage(target.lineage),
       constants_(target.arena, limitsForConstants(target), target.host) {
   for (const DeclaredVariable& variable : plan.variables) bind(variable.name);
@@ -152,7 +152,7 @@ const Table* Compiler::table(std::string_view name, const Site& site) {
 }
 
 Site Compiler::siteOf(const Setting& setting) {
-  return {arena().copy(setting.pointer)};
+  return {arena().copy(setting.pointer.text())};
 }
 
 std::uint32_t Compiler::bind(std::string_view name) {

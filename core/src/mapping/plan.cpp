@@ -29,7 +29,7 @@ class PlanBuilder {
   void build(std::string_view mappingText, std::string_view optionsText) {
     try {
       if (!optionsText.empty()) readOptions(optionsText);
-      const Setting mapping{readMapping(mappingText), "", {}};
+      const Setting mapping = report_.root(readMapping(mappingText));
       if (!mapping.value.isMissing()) compileMapping(mapping);
     } catch (Failure& failure) {
       report_.diagnostics.push_back(std::move(failure.diagnostic));
@@ -40,7 +40,7 @@ class PlanBuilder {
 
  private:
   void readOptions(std::string_view text) {
-    options_.value = parseJson(plan_.arena, text, Limits::kMaxDepth);
+    options_ = report_.root(parseJson(plan_.arena, text, Limits::kMaxDepth));
     report_.check(options_, "options", kCompileOptions);
     const Setting limits = options_["limits"];
     if (limits.value.isObject()) report_.check(limits, "options", limitOptions());

@@ -11,18 +11,6 @@ namespace fieldwright {
 
 namespace {
 
-std::string childPointer(std::string_view parent, std::string_view key) {
-  std::string pointer = concat({parent, "/"});
-  for (const char byte : key) {
-    if (byte == '~' || byte == '/') {
-      pointer += byte == '~' ? "~0" : "~1";
-    } else {
-      pointer += byte;
-    }
-  }
-  return pointer;
-}
-
 // Of a list, only that it is one.
 bool fits(const Setting& setting, std::string_view type) {
   const Value& value = setting.value;
@@ -66,17 +54,18 @@ void checkOptions(Report& report, const Setting& setting, std::span<const Option
 }  // namespace
 
 Setting Setting::operator[](std::string_view name) const {
-  return {value.isObject() ? value.field(name) : Value(), childPointer(pointer, name), name};
+  name = pointer.keep(name);
+  return {value.isObject() ? value.field(name) : Value(), pointer.child(name), name};
 }
 
 std::vector<Setting> Setting::children() const {
   std::vector<Setting> settings;
   if (value.isObject()) {
     for (const Member& member : value.members())
-      settings.push_back({member.value, childPointer(pointer, member.name()), member.name()});
+      settings.push_back({member.value, pointer.child(member.name()), member.name()});
   } else if (value.isList()) {
     for (const Value& item : value.items())
-      settings.push_back({item, childPointer(pointer, std::to_string(settings.size())), {}});
+      settings.push_back({item, pointer.child(pointer.keep(std::to_string(settings.size()))), {}});
   }
   return settings;
 }
@@ -99,6 +88,10 @@ std::int64_t Setting::count(std::int64_t fallback) const {
   return whole < 0 ? fallback : whole;
 }
 
+Setting Report::root(const Value& document) {
+  return {document, JsonPointer(pointers_), {}};
+}
+
 void Report::error(const Setting& where, const char* code, Parts message, Parts hint) {
   add(where, makeDiagnostic(code, message, hint));
 }
@@ -108,7 +101,7 @@ void Report::warn(const Setting& where, const char* code, Parts message, Parts h
 }
 
 void Report::add(const Setting& where, Diagnostic diagnostic) {
-  if (!diagnostic.pointer) diagnostic.pointer = where.pointer;
+  if (!diagnostic.pointer) diagnostic.pointer = where.pointer.text();
   diagnostics.push_back(std::move(diagnostic));
 }
 

@@ -9,15 +9,16 @@
 
 #include "base/doc.hpp"
 #include "base/failure.hpp"
+#include "mapping/json_pointer.hpp"
 #include "value/value.hpp"
 
 namespace fieldwright {
 
 /// A value in the mapping. The getters take a value of the wrong type as absent, so that compiling can go on
-/// to the next mistake after `Report::check` has reported this one.
+/// to the next mistake after `Report::check` has reported this one. It lasts as long as its Report.
 struct Setting {
   Value value;
-  std::string pointer;
+  JsonPointer pointer;
   /// The key it stands under, if its parent is an object.
   std::string_view key;
 
@@ -51,6 +52,9 @@ inline std::string_view optionName(const OptionSpec& option) {
 /// Collects the mistakes in a mapping.
 class Report {
  public:
+  /// The setting of a whole document.
+  [[nodiscard]] Setting root(const Value& document);
+
   void error(const Setting& where, const char* code, Parts message, Parts hint = {});
   void warn(const Setting& where, const char* code, Parts message, Parts hint = {});
   /// Adds a caught failure, placing it at `where` if it has no pointer.
@@ -62,6 +66,9 @@ class Report {
 
   [[nodiscard]] bool failed() const;
   std::vector<Diagnostic> diagnostics;
+
+ private:
+  Arena pointers_;
 };
 
 }  // namespace fieldwright

@@ -54,8 +54,7 @@ FW_COLD Decimal applyToDecimals(Workspace& workspace, Operator operation, const 
   return longRemainder(workspace, a, b);
 }
 
-FW_COLD Value applyInFull(Workspace& workspace, Operator operation, const Value& a,
-                                            const Value& b) {
+FW_COLD Value applyInFull(Workspace& workspace, Operator operation, const Value& a, const Value& b) {
   spendOnDigits(workspace, a);
   spendOnDigits(workspace, b);
   const bool divides = operation == Operator::Divide || operation == Operator::Remainder;
@@ -123,8 +122,7 @@ Value shortQuotient(const ShortDecimal& a, const ShortDecimal& b) {
   return signedScaled(quotient, (a.coefficient < 0) != (b.coefficient < 0), exponent);
 }
 
-FW_COLD Value roundInFull(Workspace& workspace, const Value& number, std::int64_t places,
-                                            Rounding mode) {
+FW_COLD Value roundInFull(Workspace& workspace, const Value& number, std::int64_t places, Rounding mode) {
   spendOnDigits(workspace, number);
   DigitRoom room;
   const Decimal decimal = decimalOf(number, room);

@@ -27,10 +27,14 @@ struct Projection {
   static constexpr std::uint8_t kSeveral = UINT8_MAX;
 
   [[gnu::always_inline]] static std::size_t roughHash(std::string_view key) {
-    const auto byteAt = [key](std::size_t at) { return static_cast<std::size_t>(static_cast<std::uint8_t>(key[at])); };
+    const auto byteAt = [key](std::size_t at) {
+      return static_cast<std::size_t>(static_cast<std::uint8_t>(key[at]));
+    };
     return key.empty() ? 0 : (key.size() * 11 + byteAt(0) * 5 + byteAt(key.size() - 1)) % 64;
   }
-  [[nodiscard, gnu::always_inline]] bool mayHave(std::string_view key) const { return places[roughHash(key)] != 0; }
+  [[nodiscard, gnu::always_inline]] bool mayHave(std::string_view key) const {
+    return places[roughHash(key)] != 0;
+  }
   [[nodiscard, gnu::always_inline]] const Projection* find(std::string_view key) const {
     const std::uint8_t place = places[roughHash(key)];
     return place == 0 ? nullptr : search(key, place);

@@ -84,13 +84,19 @@ class Value {
   static Value real(double finite) {
     return {Kind::Number, Form::Double, 0, std::bit_cast<std::uint64_t>(finite)};
   }
-  static Value digits(std::string_view json) { return at(json.data(), Kind::Number, Form::Digits, json.size()); }
+  static Value digits(std::string_view json) {
+    return at(json.data(), Kind::Number, Form::Digits, json.size());
+  }
   static Value text(std::string_view text) { return at(text.data(), Kind::Text, Form::Direct, text.size()); }
   /// Text without quotes, backslashes, control characters or lone surrogates.
-  static Value plainText(std::string_view text) { return at(text.data(), Kind::Text, Form::Plain, text.size()); }
+  static Value plainText(std::string_view text) {
+    return at(text.data(), Kind::Text, Form::Plain, text.size());
+  }
   static Value escapedText(EscapedText* text) { return at(text, Kind::Text, Form::Escaped); }
   /// No item may be missing.
-  static Value list(const Value* items, std::size_t size) { return at(items, Kind::List, Form::Direct, size); }
+  static Value list(const Value* items, std::size_t size) {
+    return at(items, Kind::List, Form::Direct, size);
+  }
   static Value repeated(const Value* items, std::size_t size) {
     return at(items, Kind::List, Form::Repeated, size);
   }

@@ -20,7 +20,8 @@ void XmlCapture::begin(const Projection& projection) {
 
 bool XmlCapture::advance() {
   for (;;) {
-    if (const Open& inner = open_.back(); !inner.wantsContent && !namespaces_.renames() && scanner_.skipLeaves(inner.projection))
+    if (const Open& inner = open_.back();
+        !inner.wantsContent && !namespaces_.renames() && scanner_.skipLeaves(inner.projection))
       fragment_.elements[inner.element].hasChildElements = true;
     switch (scanner_.next()) {
       case XmlToken::StartTag:
@@ -69,7 +70,8 @@ void XmlCapture::open(const Projection* projection) {
     scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes,
                                 "the element");
   if (fragment_.elements.size() > limits_.recordBytes / kRecordBytesPerElement + kElementsInAnyRecord)
-    scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes, "what is built for this record");
+    scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes,
+                                "what is built for this record");
 
   XmlFragment::Element& element = fragment_.elements.emplace_back();
   element.innerStart = fragment_.markup.size();

@@ -47,8 +47,8 @@ class XmlScanner {
   void reportContent(bool wanted) { reportsContent_ = wanted; }
   /// After a start tag: the rest of that element, its end tag included, is only checked.
   void skipElement() { skippedDepth_ = depth_; }
-  /// Checks and passes the plain leaves that come next, and the space around them, up to one that is `wanted`.
-  /// Returns whether there were any.
+  /// Checks and passes the plain leaves that come next, and the space around them, up to one that is
+  /// `wanted`. Returns whether there were any.
   bool skipLeaves(const Projection* wanted);
 
   /// After a start tag: keeps that element's text in the input, within `recordBytes`.

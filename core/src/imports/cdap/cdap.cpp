@@ -54,8 +54,10 @@ void includeTables(const Value& given, const KeyIndex& used, MappingBuilder& map
   if (!given.isObject()) return;
   JsonObject tables;
   for (const Member& table : given.members()) {
-    if (table.value.isObject() && used.find(table.name()) != KeyIndex::kAbsent)
-      tables.json(table.name(), toJson(table.value));
+    if (!table.value.isObject() || used.find(table.name()) == KeyIndex::kAbsent) continue;
+    // From its rows rather than its text, in which a key may repeat.
+    const std::span<const Member> rows = table.value.members();
+    tables.json(table.name(), toJson(Value::object(rows.data(), rows.size())));
   }
   if (!tables.empty()) mapping.section("tables", tables.finish());
 }
@@ -63,7 +65,7 @@ void includeTables(const Value& given, const KeyIndex& used, MappingBuilder& map
 }  // namespace
 
 void importCdap(const ImportRequest& request, MappingBuilder& mapping) {
-  const Setting root{request.json, {}, {}};
+  const Setting root = request.report.root(request.json);
   const Setting config = root["config"];
   const std::vector<Setting> settings = (config.present() ? config["stages"] : root).oneOrMany();
   std::vector<FlowStage> stages;

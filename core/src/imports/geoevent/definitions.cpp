@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "base/key_index.hpp"
 #include "imports/expressions.hpp"
 #include "imports/mapping_builder.hpp"
 #include "json/json.hpp"
@@ -18,7 +19,7 @@ constexpr GeoType kTypes[] = {
     {"Group", "", 'O'},
 };
 
-GeoField readField(const XmlDocument& document, pugi::xml_node element, Report& report) {
+GeoField readField(Arena& arena, const XmlDocument& document, pugi::xml_node element, Report& report) {
   GeoField field{.name = element.attribute("name").value()};
   field.many = std::string_view(element.attribute("cardinality").value()) == "Many";
   const std::string_view type = element.attribute("type").as_string("Group");
@@ -33,8 +34,17 @@ GeoField readField(const XmlDocument& document, pugi::xml_node element, Report& 
   for (const pugi::xml_node tags : element.children("fieldDefinitionTag")) {
     for (const pugi::xml_node tag : tags.children("name")) field.tags.emplace_back(tag.child_value());
   }
-  for (const pugi::xml_node child : element.child("fieldDefinitions").children("fieldDefinition"))
-    field.children.push_back(readField(document, child, report));
+  KeyIndex names;
+  for (const pugi::xml_node child : element.child("fieldDefinitions").children("fieldDefinition")) {
+    const std::string_view name = child.attribute("name").value();
+    if (names.add(arena, name) == field.children.size()) {
+      field.children.push_back(readField(arena, document, child, report));
+    } else {
+      Place(document.positionOf(child))
+          .report(report, makeWarning("name_collision", {"'", field.name, "' has the field '", name,
+                                                         "' twice; the first is used"}));
+    }
+  }
   return field;
 }
 
@@ -101,10 +111,11 @@ std::optional<GeoPath> resolveGeoPath(const GeoField& definition, std::string_vi
 }
 
 std::vector<GeoField> readGeoDefinitions(const XmlDocument& document, Report& report) {
+  Arena arena;
   std::vector<GeoField> definitions;
   for (const pugi::xml_node element :
        document.root().child("geoEventDefinitions").children("geoEventDefinition"))
-    definitions.push_back(readField(document, element, report));
+    definitions.push_back(readField(arena, document, element, report));
   return definitions;
 }
 

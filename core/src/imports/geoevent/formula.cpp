@@ -195,11 +195,22 @@ class FormulaTranslator {
 
  private:
   [[nodiscard]] Sorted field(const Syntax& node) const {
-    if (definition_ == nullptr) return {node, 'A'};
+    if (definition_ == nullptr) return {plainPath(node), 'A'};
     std::optional<GeoPath> path =
         resolveGeoPath(*definition_, source_.substr(node.start, node.end - node.start));
     if (!path) failField(node);
     return valueAt(std::move(*path));
+  }
+
+  /// With no definition to check it against, a path must still be only names and whole indexes.
+  [[nodiscard]] const Syntax& plainPath(const Syntax& node) const {
+    for (const Syntax* step = &node; step->type != Type::Name; step = step->children.data()) {
+      const bool isIndex = step->type == Type::Index && step->children[1].type == Type::Literal &&
+                           step->children[1].text.find_first_not_of("0123456789") == std::string::npos;
+      if (step->type != Type::Field && !isIndex)
+        failFormula(source_, node, "syntax", {"a path has only names and whole indexes, as in a.b[0]"});
+    }
+    return node;
   }
 
   static Sorted withoutNull(Sorted value) {

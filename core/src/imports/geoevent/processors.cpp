@@ -141,10 +141,14 @@ const GeoField* GeoProcessors::definitionFor(const Property& name, Entries entri
 std::string GeoProcessors::nativeName(const GeoField& definition) {
   const std::string json = definition.json();
   std::string name(definition.name);
-  for (const auto& [usedName, usedJson] : used_) {
-    if (usedName != name) continue;
-    if (usedJson == json) return name;
+  for (auto used = used_.begin(); used != used_.end();) {
+    if (used->first != name) {
+      ++used;
+      continue;
+    }
+    if (used->second == json) return name;
     name.push_back('_');
+    used = used_.begin();
   }
   used_.emplace_back(name, json);
   return name;

@@ -53,7 +53,7 @@ constexpr FieldTypeName kTypes[] = {
 };
 
 Sorted literal(std::string_view json, bool exactTypes = false) {
-  const Syntax syntax = literalSyntax(json);
+  const SyntaxLeaf syntax = literalSyntax(json);
   if (!isDigit(json.back())) return {syntax, json == "null" ? '0' : 'B'};
   const std::optional<std::int64_t> whole = toInteger(Value::digits(json));
   if (json.find_first_of(".eE") != std::string_view::npos) {
@@ -97,8 +97,9 @@ Syntax elFieldAt(const Syntax& path) {
   Arena arena;
   Workspace workspace(arena, Limits());
   const Value steps = path.type == Type::String ? parseStreamSetsPath(workspace, path.text) : Value();
-  // A native index would take a lone value as a list of one.
-  bool onlyKeys = steps.isList();
+  // A native index would take a lone value as a list of one, and a native path may be only so deep.
+  constexpr std::size_t kMostKeys = 32;
+  bool onlyKeys = steps.isList() && steps.items().size() <= kMostKeys;
   Syntax field = makeSyntax(Type::Record, {});
   for (std::size_t at = 0; onlyKeys && at < steps.items().size(); ++at) {
     const Value& step = steps.items()[at];

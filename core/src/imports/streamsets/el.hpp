@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "imports/expressions.hpp"
 #include "imports/rule_book.hpp"
 
 namespace fieldwright {
@@ -12,7 +13,7 @@ namespace fieldwright {
 /// A pipeline's constant, and the native expression that stands for it.
 struct ElConstant {
   std::string_view name;
-  Syntax syntax;
+  SyntaxLeaf syntax;
 };
 
 /// What an expression is evaluated for, which decides the functions that it may call.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "expression/lexer.hpp"
 #include "functions/compat/streamsets_path.hpp"
 #include "imports/expressions.hpp"
 #include "imports/flow.hpp"
@@ -89,7 +90,7 @@ class PipelineImporter {
       : request_(request), mapping_(mapping) {}
 
   void import() {
-    const Setting root{request_.json, {}, {}};
+    const Setting root = request_.report.root(request_.json);
     const Setting pipeline = root["pipelineConfig"].present() ? root["pipelineConfig"] : root;
     const bool isPipeline = root["pipelineConfig"].present() || root["stages"].present();
     if (isPipeline && !pipeline["stages"].value.isList())
@@ -107,9 +108,11 @@ class PipelineImporter {
   }
 
  private:
-  [[nodiscard]] bool laterStageSays(std::size_t from, std::string_view text) const {
-    return std::any_of(line_.begin() + static_cast<std::ptrdiff_t>(from), line_.end(),
-                       [&](std::size_t position) { return says(stages_[position], text); });
+  /// The number of stages up to the last that says it.
+  [[nodiscard]] std::size_t stagesUntilLastSaying(std::string_view text) const {
+    std::size_t count = line_.size();
+    while (count > 0 && !says(stages_[line_[count - 1]], text)) --count;
+    return count;
   }
 
   void readOrigin(const Setting& origin) {
@@ -140,8 +143,8 @@ class PipelineImporter {
     mapping_.section("input", input.finish(), origin);
 
     const bool areFields = !formatOption(origin, "outputFieldAttributes").flag();
-    hidesAttributes_ = !areFields && laterStageSays(0, "ttribute");
-    const Syntax prefix = stringSyntax(areFields ? "attr|" : kStreamSetsAttributePrefix);
+    hidesAttributes_ = !areFields && stagesUntilLastSaying("ttribute") > 0;
+    const SyntaxLeaf prefix = stringSyntax(areFields ? "attr|" : kStreamSetsAttributePrefix);
     mapping_.beginStage(describeStage(origin).name, origin);
     mapping_.step("select", expressionJson(fill(areFields || hidesAttributes_ ? "compatXmlRecord($, _1)"
                                                                               : "compatXmlRecord($)",
@@ -150,25 +153,31 @@ class PipelineImporter {
 
   /// Constants become variables, which a caller can set as it would the pipeline's parameters.
   void readConstants(const Setting& constants) {
-    JsonObject variables;
+    KeyIndex names;
+    Workspace workspace(request_.arena, request_.limits);
     for (const Setting& constant : constants.children()) {
       const std::string_view name = constant["key"].text();
       if (name.empty()) continue;
-      Workspace workspace(request_.arena, request_.limits);
-      const std::string_view value = textOf(workspace, constant["value"].value);
+      // Of two with one name, the last counts.
+      const std::uint32_t position = names.add(request_.arena, name);
+      constants_.resize(names.size());
+      constants_[position] = {name, stringSyntax(textOf(workspace, constant["value"].value))};
+    }
+    JsonObject variables;
+    for (auto& [name, syntax] : constants_) {
       // The names of Fieldwright's own variables all start in lower case.
-      const bool isVariable = name.front() >= 'A' && name.front() <= 'Z' && printName(name) == name;
-      if (isVariable) variables.text(name, value);
-      constants_.push_back(
-          {name, isVariable ? makeSyntax(Syntax::Type::Variable, name) : stringSyntax(value)});
+      if (name.front() < 'A' || name.front() > 'Z' || nameSize(name, false) != name.size()) continue;
+      variables.text(name, syntax.text);
+      syntax = {Syntax::Type::Variable, name};
     }
     if (!variables.empty()) mapping_.section("variables", variables.finish(), constants);
   }
 
   void lowerStages() {
+    const std::size_t typeReaders = stagesUntilLastSaying("type");
     for (std::size_t index = 0; index < line_.size(); ++index) {
       const Setting& stage = stages_[line_[index]];
-      const bool exactTypes = laterStageSays(index + 1, "type") || says(stage, "record:type");
+      const bool exactTypes = index + 1 < typeReaders || says(stage, "record:type");
       mapping_.beginStage(flow_[line_[index]].name, stage);
       lowerFieldMapper(request_, stage, {constants_, hidesAttributes_, exactTypes}, mapping_);
     }

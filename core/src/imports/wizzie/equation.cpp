@@ -190,7 +190,7 @@ class EquationLowering {
     std::vector<Syntax> arguments;
     for (Term& term : terms) arguments.push_back(std::move(term.syntax));
     if (rule.pattern != nullptr) return {fillFrom(rule.pattern, arguments), rule.yields};
-    return {makeSyntax(node.type, node.text, std::move(arguments)), rule.yields};
+    return {{node.type, node.text, std::move(arguments)}, rule.yields};
   }
 
   Workspace& workspace_;

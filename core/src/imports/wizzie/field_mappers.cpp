@@ -111,7 +111,7 @@ void moveAtOnce(WizzieLowering& out, std::vector<Move> moves) {
     values.push_back(makeSyntax(Syntax::Type::Variable, variable));
   }
   for (std::size_t index = 0; index < moves.size(); ++index) {
-    out.when(fill("_1 != null", {values[index]}));
+    out.when("_1 != null", {values[index]});
     removeMoved(out, {&moves[index], 1}, true);
     moves[index].source = values[index];
   }
@@ -124,7 +124,7 @@ void lowerRename(WizzieLowering& out, const Properties& properties) {
   if (!properties.flag("deleteOldField", true)) return writeMoves(out, "set", moves);
   if (interfere(out, moves)) return moveAtOnce(out, std::move(moves));
   for (const Move& move : moves) {
-    out.when(fill("_1 != null", {move.source}));
+    out.when("_1 != null", {move.source});
     if (move.steps.size() == 1) {
       out.step("rename", JsonObject().text(move.path(), targetName(move.target)).finish());
     } else {
@@ -184,7 +184,7 @@ void unpack(WizzieLowering& out, std::string_view source, const std::vector<Elem
   const bool reused = std::any_of(elements.begin(), elements.end(), overwritesSource);
   const auto deleteSource = [&] {
     if (deleteWhen == nullptr) return;
-    out.when(fill(deleteWhen, {fieldSyntax(source)}));
+    out.when(deleteWhen, {fieldSyntax(source)});
     out.remove(source);
   };
   if (reused) {
@@ -194,7 +194,7 @@ void unpack(WizzieLowering& out, std::string_view source, const std::vector<Elem
   }
   out.when(hasType(list, "list"));
   for (const Element& element : elements)
-    out.set(element.field, fill("_1[_2]", {list, constantSyntax(Value::integer(element.index))}));
+    out.set(element.field, "_1[_2]", {list, constantSyntax(Value::integer(element.index))});
   if (!reused) deleteSource();
 }
 
@@ -228,9 +228,9 @@ void lowerMapFlatten(WizzieLowering& out, const Properties& properties) {
                           .text("message", concat({"'", source, "' has an entry that is not an object"}))
                           .finish());
   out.set(target,
-          fill(concat({"map(entries(_1), entry => merge(entry.value, {", quoteJson(key), ": entry.key}))"}),
-               {fieldSyntax(source)}));
-  out.when(fill("type(_1) in ['object', 'null']", {fieldSyntax(source)}));
+          concat({"map(entries(_1), entry => merge(entry.value, {", quoteJson(key), ": entry.key}))"}),
+          {fieldSyntax(source)});
+  out.when("type(_1) in ['object', 'null']", {fieldSyntax(source)});
   out.remove(source);
 }
 

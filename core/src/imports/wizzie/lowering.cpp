@@ -24,7 +24,7 @@ void WizzieLowering::beginFunction(std::string_view name, const Setting& functio
 }
 
 void WizzieLowering::blameWrite(std::string_view target, const Setting& setting) {
-  blames_.emplace_back(Setting()[verb_][targetName(target)].pointer, setting);
+  blames_.emplace_back(report.root({})[verb_][targetName(target)].pointer, setting);
 }
 
 void WizzieLowering::when(Syntax condition) {
@@ -32,6 +32,10 @@ void WizzieLowering::when(Syntax condition) {
   for (const std::string_view written : targets_) same = same && !mentions(condition, written);
   if (!same) flush();
   condition_ = std::move(condition);
+}
+
+void WizzieLowering::when(std::string_view pattern, Fillings arguments) {
+  when(fill(pattern, arguments));
 }
 
 void WizzieLowering::whenType(std::string_view field, std::string_view type) {
@@ -52,6 +56,11 @@ void WizzieLowering::write(std::string_view verb, std::string_view target, const
   targets_.push_back(context.arena.copy(target));
 }
 
+void WizzieLowering::write(std::string_view verb, std::string_view target, std::string_view pattern,
+                           Fillings arguments) {
+  write(verb, target, fill(pattern, arguments));
+}
+
 void WizzieLowering::writeAlongside(std::string_view verb, std::string_view target, const Syntax& value) {
   if (verb != verb_) flush();
   verb_ = verb;
@@ -62,7 +71,7 @@ void WizzieLowering::flush() {
   if (writes_.empty()) return;
   targets_.clear();
   step(verb_, std::exchange(writes_, {}).finish());
-  for (const auto& [pointer, place] : std::exchange(blames_, {})) mapping_.blame(pointer, place);
+  for (const auto& [pointer, place] : std::exchange(blames_, {})) mapping_.blame(pointer.text(), place);
 }
 
 void WizzieLowering::step(std::string_view verb, std::string_view json) {
@@ -108,7 +117,7 @@ WizzieProperties wizziePropertiesOf(const Setting& function, Report& report) {
   return {WizzieProperties(function, report).optional("properties", "object"), report};
 }
 
-Syntax hasType(const Syntax& value, std::string_view type) {
+Syntax hasType(SyntaxView value, std::string_view type) {
   return fill("type(_1) == _2", {value, stringSyntax(type)});
 }
 

@@ -42,6 +42,7 @@ class WizzieLowering {
   void blameWrite(std::string_view target, const Setting& setting);
   /// The condition of the steps from here on, until `always` or the next function.
   void when(Syntax condition);
+  void when(std::string_view pattern, Fillings arguments = {});
   void whenType(std::string_view field, std::string_view type);
   void always();
 
@@ -49,6 +50,12 @@ class WizzieLowering {
   /// unless one needs the result of another.
   void write(std::string_view verb, std::string_view target, const Syntax& value);
   void set(std::string_view target, const Syntax& value) { write("set", target, value); }
+  // These take the value as `fill` does.
+  void write(std::string_view verb, std::string_view target, std::string_view pattern,
+             Fillings arguments = {});
+  void set(std::string_view target, std::string_view pattern, Fillings arguments = {}) {
+    write("set", target, pattern, arguments);
+  }
   /// As `write`, but always in the same step as the last write, so that it sees the record as that did.
   void writeAlongside(std::string_view verb, std::string_view target, const Syntax& value);
 
@@ -68,7 +75,7 @@ class WizzieLowering {
   JsonObject writes_;
   std::vector<std::string_view> targets_;
   /// Pointers into the step being written, and what to blame for each.
-  std::vector<std::pair<std::string, Place>> blames_;
+  std::vector<std::pair<JsonPointer, Place>> blames_;
 };
 
 /// How one of Wizzie's classes is lowered: a filter to a condition, any other to steps.
@@ -94,7 +101,7 @@ WizzieProperties wizziePropertiesOf(const Setting& function, Report& report);
 Syntax wizzieCondition(WizzieLowering& out, const Setting& function);
 
 /// `type(field) == 'type'`
-Syntax hasType(const Syntax& value, std::string_view type);
+Syntax hasType(SyntaxView value, std::string_view type);
 /// Wizzie takes null as no value: this gives missing for it.
 Syntax unlessNull(const Syntax& value);
 

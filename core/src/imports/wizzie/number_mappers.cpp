@@ -27,7 +27,7 @@ void lowerMin(WizzieLowering& out, const Properties& properties) {
 }
 
 void lowerClassification(WizzieLowering& out, const Properties& properties) {
-  const Syntax source = fieldSyntax(properties.text("dimension"));
+  const SyntaxLeaf source = fieldSyntax(properties.text("dimension"));
   const std::string_view target = properties.text("new_dimension");
   const Setting classes = properties.required("classification", "any[]");
   const std::vector<Setting> intervals = properties.required("intervals", "any[]").children();
@@ -49,9 +49,9 @@ void lowerClassification(WizzieLowering& out, const Properties& properties) {
     labels.children.push_back(constantSyntax(classes.value.items()[index]));
   }
   labels.children.push_back(constantSyntax(classes.value.items()[intervals.size()]));
-  out.when(fill("exists(_1)", {source}));
-  out.set(target, fill("if(_1 == null or _1 == _2, 'unknown', classify(_1, _3, _4))",
-                       {source, unknown, edges, labels}));
+  out.when("exists(_1)", {source});
+  out.set(target, "if(_1 == null or _1 == _2, 'unknown', classify(_1, _3, _4))",
+          {source, unknown, edges, labels});
 }
 
 void lowerConverter(WizzieLowering& out, const Properties& properties) {
@@ -65,11 +65,11 @@ void lowerConverter(WizzieLowering& out, const Properties& properties) {
   for (const Properties& entry : properties.entries("conversions")) {
     const std::string_view name = entry.text("dimension");
     const std::size_t from = entry.choice("from", types);
-    const Syntax source = fieldSyntax(name);
+    const SyntaxLeaf source = fieldSyntax(name);
     const Syntax converted = fill(kConversions[from][entry.choice("to", types)], {source});
-    out.when(fill("_1 != null", {source}));
-    out.set(entry.text("newDimension", name),
-            fill("if(_1, _2, null)", {hasType(source, types.begin()[from]), converted}));
+    out.when("_1 != null", {source});
+    out.set(entry.text("newDimension", name), "if(_1, _2, null)",
+            {hasType(source, types.begin()[from]), converted});
   }
 }
 
@@ -101,8 +101,8 @@ void lowerDecimalPrecision(WizzieLowering& out, const Properties& properties) {
     const Syntax count = constantSyntax(places.present() ? scale.number(places) : Value::integer(2));
     for (const std::string_view field : scale.names("dimensions")) {
       out.whenType(field, "number");
-      out.set(field, fill(out.numbersBecomeText ? "compatDouble(round(_1, _2))" : "round(_1, _2)",
-                          {fieldSyntax(field), count}));
+      out.set(field, out.numbersBecomeText ? "compatDouble(round(_1, _2))" : "round(_1, _2)",
+              {fieldSyntax(field), count});
     }
   }
 }

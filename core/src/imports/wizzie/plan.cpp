@@ -218,7 +218,7 @@ class PlanReader {
 }  // namespace
 
 std::vector<WizzieAction> chooseWizzieActions(const ImportRequest& request) {
-  const Setting root{request.json, {}, {}};
+  const Setting root = request.report.root(request.json);
   if (root["streams"].present()) return PlanReader(request, root).choose();
   std::vector<WizzieAction> actions;
   chooseFunctions(root.oneOrMany(), {}, request.only, request.report, actions);

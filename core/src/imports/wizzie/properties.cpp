@@ -1,7 +1,5 @@
 #include "imports/wizzie/properties.hpp"
 
-#include <utility>
-
 #include "imports/mapping_builder.hpp"
 #include "text/casing.hpp"
 #include "value/operations.hpp"
@@ -20,8 +18,8 @@ std::string laterSpelling(std::string_view name) {
 
 }  // namespace
 
-WizzieProperties::WizzieProperties(Setting setting, Report& report)
-    : setting_(std::move(setting)), report_(report) {}
+WizzieProperties::WizzieProperties(const Setting& setting, Report& report)
+    : setting_(setting), report_(report) {}
 
 Setting WizzieProperties::find(std::string_view name) const {
   Setting found = setting_[name];

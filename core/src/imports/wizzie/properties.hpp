@@ -13,7 +13,7 @@ namespace fieldwright {
 /// absent setting.
 class WizzieProperties {
  public:
-  WizzieProperties(Setting setting, Report& report);
+  WizzieProperties(const Setting& setting, Report& report);
 
   /// `type` is in the notation of OptionSpec.
   [[nodiscard]] Setting optional(std::string_view name, std::string_view type) const;

@@ -24,11 +24,11 @@ void lowerArrayFlatten(WizzieLowering& out, const Properties& properties) {
   out.write("let", "isList", hasType(fieldSyntax(source), "list"));
   out.whenType(source, "null");
   out.remove(source);
-  out.when(fill("$isList"));
+  out.when("$isList");
   out.step("explode", quoteJson(targetName(source)));
   out.always();
-  out.write("let", "fields", fill("if($isList and type(_1) == 'object', _1)", {fieldSyntax(source)}));
-  out.when(fill("exists($fields)"));
+  out.write("let", "fields", "if($isList and type(_1) == 'object', _1)", {fieldSyntax(source)});
+  out.when("exists($fields)");
   out.remove(source);
   out.step("select", fill("merge($, $fields)"));
 }
@@ -121,7 +121,7 @@ void lowerDiffCounter(WizzieLowering& out, const Properties& properties) {
 
   out.write("let", "series", counterKey(out, properties));
   out.when(fillFor("compatLong(_1) == null", timestamp));
-  out.set(timestamp, fill("integer(now() / 1000)"));
+  out.set(timestamp, "integer(now() / 1000)");
   out.always();
   out.write("let", "changes", changes);
   out.write("let", "lastTime", fillFor("compatPrevious(_2, $series, compatLong(_1))", timestamp));
@@ -131,8 +131,8 @@ void lowerDiffCounter(WizzieLowering& out, const Properties& properties) {
   const char* const sent =
       properties.flag("sendIfZero", true) ? "if(_1 != null, _1)" : "if(_1 != null and _1 != 0, _1)";
   for (const std::string_view counter : counters)
-    out.set(counter, fill(sent, {memberSyntax(fill("$changes"), counter)}));
-  out.set("last_timestamp", fill("$lastTime"));
+    out.set(counter, sent, {memberSyntax(fill("$changes"), counter)});
+  out.set("last_timestamp", "$lastTime");
 }
 
 void lowerLog(WizzieLowering& out, const Properties& /*properties*/) {

@@ -75,7 +75,7 @@ void lowerJoin(WizzieLowering& out, const Properties& properties) {
     if (field != target) deleted.push_back(field);
   }
   const std::string_view delimiter = properties.text("delimiter", properties.text("delimitier", "-"));
-  out.set(target, fill("join(_1, _2)", {parts, stringSyntax(delimiter)}));
+  out.set(target, "join(_1, _2)", {parts, stringSyntax(delimiter)});
   out.remove(deleted);
 }
 
@@ -88,16 +88,16 @@ void lowerSplitter(WizzieLowering& out, const Properties& properties) {
   if (!fields.empty()) {
     out.always();
     out.write("let", "parts",
-              fill(delimiter.literal ? "if(type(_1) == 'string', split(_1, _2, _3))"
-                                     : "if(type(_1) == 'string', splitRegex(_1, _2, _3))",
-                   {fieldSyntax(source), stringSyntax(delimiter.literal.value_or(delimiter.pattern)),
-                    literalSyntax(std::to_string(fields.size()))}));
-    out.when(fill("exists($parts)"));
+              delimiter.literal ? "if(type(_1) == 'string', split(_1, _2, _3))"
+                                : "if(type(_1) == 'string', splitRegex(_1, _2, _3))",
+              {fieldSyntax(source), stringSyntax(delimiter.literal.value_or(delimiter.pattern)),
+               literalSyntax(std::to_string(fields.size()))});
+    out.when("exists($parts)");
   }
   // The first part is always there, so it needs no room made for it.
   if (properties.flag("delete_dimension") && (fields.empty() || fields.front() != source)) out.remove(source);
   for (std::size_t index = 0; index < fields.size(); ++index)
-    out.set(fields[index], fill("compatTrim($parts[_1])", {literalSyntax(std::to_string(index))}));
+    out.set(fields[index], "compatTrim($parts[_1])", {literalSyntax(std::to_string(index))});
 }
 
 /// Changes a field in place if it is text. `pattern` has the field as `_1`.
@@ -105,7 +105,7 @@ void changeText(WizzieLowering& out, const Properties& properties, std::string_v
                 std::string_view first = {}, std::string_view second = {}) {
   const std::string_view field = properties.text("dimension");
   out.whenType(field, "string");
-  out.set(field, fill(pattern, {fieldSyntax(field), stringSyntax(first), stringSyntax(second)}));
+  out.set(field, pattern, {fieldSyntax(field), stringSyntax(first), stringSyntax(second)});
 }
 
 void lowerStringReplace(WizzieLowering& out, const Properties& properties) {
@@ -130,13 +130,12 @@ void lowerLowerCase(WizzieLowering& out, const Properties& properties) {
 }
 
 void lowerRegex(WizzieLowering& out, const Properties& properties) {
-  const Syntax source = fieldSyntax(properties.text("parseDimension"));
+  const SyntaxLeaf source = fieldSyntax(properties.text("parseDimension"));
   const Setting pattern = properties.required("regexPattern", "text");
   std::optional<Regex> regex;
   checkSetting(out, pattern, [&] { regex.emplace(out.context, pattern.text()); });
-  out.write("let", "match",
-            fill("last(captureAll(compatText(_1), _2))", {source, stringSyntax(pattern.text())}));
-  out.when(fill("$match != null"));
+  out.write("let", "match", "last(captureAll(compatText(_1), _2))", {source, stringSyntax(pattern.text())});
+  out.when("$match != null");
   for (const Setting& group : properties.required("generateDimensions", "text[]").children()) {
     if (regex && !regex->groupNumber(group.text()))
       out.report.error(group, "bad_regex", {"'regexPattern' has no group named '", group.text(), "'"},
@@ -177,6 +176,16 @@ struct TimeFormat {
     return true;
   }
 
+  /// A native pattern is refused for likely slips, such as `yyyy-mm-dd`, that Wizzie runs.
+  [[nodiscard]] bool isNativePattern() const {
+    try {
+      static_cast<void>(TimePattern(pattern));
+      return true;
+    } catch (const Failure&) {
+      return false;
+    }
+  }
+
   Kind kind = Kind::Iso;
   std::string_view pattern = "iso";
 };
@@ -198,7 +207,7 @@ void lowerTime(WizzieLowering& out, const Properties& properties) {
                                       "compatFormatTime(_1, _2)"};
 
   const std::string_view name = properties.text("dimension");
-  const Syntax field = fieldSyntax(name);
+  const SyntaxLeaf field = fieldSyntax(name);
   const TimeFormat from(out, properties.required("fromFormat", "text"));
   const TimeFormat to(out, properties.required("toFormat", "text"));
   const bool toNumber = to.kind == TimeFormat::Kind::Millis || to.kind == TimeFormat::Kind::Secs;
@@ -212,7 +221,8 @@ void lowerTime(WizzieLowering& out, const Properties& properties) {
     time.children.resize(2, stringSyntax(to.pattern));
     time.children.push_back(fill("compatTimeZone(_1, _2) ?? 'UTC'", {field, stringSyntax(from.pattern)}));
   }
-  if (to.kind == TimeFormat::Kind::Pattern && to.hasOnly(kCommonLetters)) time.text = "formatTime";
+  if (to.kind == TimeFormat::Kind::Pattern && to.hasOnly(kCommonLetters) && to.isNativePattern())
+    time.text = "formatTime";
   if (timeFlag(properties, "forceStringOutput", false) && toNumber) time = fill("text(_1)", {time});
   out.set(name, time);
 }

@@ -45,8 +45,7 @@ void lowerFunction(WizzieLowering& out, const WizzieAction& action) {
 void lowerPartition(WizzieLowering& out, std::string_view field) {
   if (field == kWizzieKey) return;
   // A record without the field keeps the key it had.
-  out.write("let", "key",
-            fill(out.hasKey ? "compatText(_1) ?? $key" : "compatText(_1)", {fieldSyntax(field)}));
+  out.write("let", "key", out.hasKey ? "compatText(_1) ?? $key" : "compatText(_1)", {fieldSyntax(field)});
   out.hasKey = true;
 }
 

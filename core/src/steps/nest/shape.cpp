@@ -85,8 +85,8 @@ class ShapeCompiler {
     compiler_.lineage.consult(expression);
     if (level != Shape::kRoot) {
       addLeaf({expression.node, false}, level);
-      shape.levels[level].alwaysNew = setting.text() == "$recordNo" && expression.variables.empty() &&
-                                      !recordsMayShareNumbers();
+      shape.levels[level].alwaysNew =
+          setting.text() == "$recordNo" && expression.variables.empty() && !recordsMayShareNumbers();
       return;
     }
     compiler_.report.warn(setting, "bad_option", {"#key has no effect outside a repeating node"},

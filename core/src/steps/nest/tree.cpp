@@ -143,7 +143,8 @@ class TreeCollector final : public Collector {
   }
 
   /// One index serves the whole tree: a node's key is the address of its branch, and its identity.
-  std::string_view keyOf(const Branch& branch, const ShapeLevel& level, const Value& spelled, const Value* values) {
+  std::string_view keyOf(const Branch& branch, const ShapeLevel& level, const Value& spelled,
+                         const Value* values) {
     const std::string_view identity = (spelled.isText() ? spelled : values[level.leaves[0]]).asText();
     // The address is even, so its last bit can tell the two kinds of identity apart.
     const auto address = reinterpret_cast<std::uintptr_t>(&branch) + (spelled.isText() ? 1 : 0);
@@ -168,7 +169,8 @@ class TreeCollector final : public Collector {
       const Value& value = source.values[node.index];
       if (value.isAbsent()) return {};
       if (!source.copies) return value;
-      return value.form() == Form::Plain ? Value::plainText(arena_.copy(value.asText())) : copyValue(context, arena_, value);
+      return value.form() == Form::Plain ? Value::plainText(arena_.copy(value.asText()))
+                                         : copyValue(context, arena_, value);
     }
     auto* const members = arena_.allocate<Member>(node.children.size());
     std::size_t size = 0;

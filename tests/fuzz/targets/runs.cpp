@@ -1,0 +1,166 @@
+#include "targets/runs.hpp"
+
+#include <algorithm>
+
+#include "base/utf8.hpp"
+#include "functions/signature.hpp"
+#include "json/json.hpp"
+#include "number/number.hpp"
+#include "targets.hpp"
+
+namespace fieldwright::fuzzing {
+namespace {
+
+constexpr std::int64_t kFixedNow = 1700000000000;
+
+void requireExplained(const std::vector<Diagnostic>& diagnostics) {
+  require(!diagnostics.empty(), {"an error has a diagnostic"});
+  for (const Diagnostic& diagnostic : diagnostics) {
+    require(!diagnostic.code.empty() && !diagnostic.message.empty(),
+            {"a diagnostic has a code and a message"});
+    require(!diagnostic.span || diagnostic.span->start <= diagnostic.span->end, {"a span runs forward"});
+  }
+}
+
+std::string spellOut(const Diagnostic& diagnostic) {
+  return concat({diagnostic.code, " ", Error({diagnostic}).what(), "\n"});
+}
+
+void takeOutput(const Run& run, Transcript& transcript, std::uint64_t& rejects) {
+  transcript.output += run.output();
+  transcript.counts = run.counts();
+  for (const Event& event : run.events()) {
+    transcript.remarks += concat({spellOut(event.diagnostic), "  ", event.text, "\n"});
+    if (event.kind == Event::Kind::Reject) ++rejects;
+  }
+}
+
+}  // namespace
+
+Input splitInput(std::string_view bytes) {
+  const std::string_view separator("\0", 1);
+  const std::string_view first = takeUntil(bytes, separator);
+  const std::string_view second = takeUntil(bytes, separator);
+  return {first, second, bytes};
+}
+
+Value parseObject(Arena& arena, std::string_view text) {
+  try {
+    const Value value = parseJson(arena, text, Limits::kMaxDepth);
+    return value.isObject() ? value : Value();
+  } catch (const Failure&) {
+    return {};
+  }
+}
+
+std::string cappedOptions(const Value& options, std::string_view more) {
+  struct Cap {
+    std::string_view limit;
+    std::int64_t most;
+  };
+  static constexpr Cap kCaps[] = {
+      {"depth", 256}, {"recordBytes", 32768}, {"work", 50000}, {"entityBytes", 32768}};
+  std::string text = R"({"limits":{"heldBytes":16000000)";
+  for (const Cap& cap : kCaps) {
+    const Value given = options.field("limits").field(cap.limit);
+    const std::int64_t wanted = given.isNumber() ? toInteger(given).value_or(cap.most) : cap.most;
+    text += concat({",\"", cap.limit, "\":", std::to_string(std::clamp<std::int64_t>(wanted, 1, cap.most))});
+  }
+  text += "}";
+  if (options.field("tables").isObject()) text += ",\"tables\":" + toJson(options.field("tables"));
+  return concat({text, more.empty() ? "" : ",", more, "}"});
+}
+
+std::optional<Mapper> tryCompile(std::string_view mapping, std::string_view options,
+                                 std::vector<Diagnostic>* refusal) {
+  try {
+    return Mapper::compile(mapping, options);
+  } catch (const Error& error) {
+    requireExplained(error.diagnostics());
+    if (refusal != nullptr) *refusal = error.diagnostics();
+    return std::nullopt;
+  }
+}
+
+Transcript transcribe(const Mapper& mapper, std::string_view document, std::size_t chunkSize) {
+  std::vector<std::string_view> unread(std::max<std::size_t>(mapper.inputNames().size(), 1), document);
+  Run run = mapper.start({.now = kFixedNow, .seed = 0, .keepGoing = true, .reportLogs = true});
+  Transcript transcript;
+  std::uint64_t rejects = 0;
+  try {
+    for (Run::State state = Run::State::NeedsInput; state != Run::State::Done;) {
+      if (state == Run::State::NeedsInput) {
+        std::string_view& rest = unread.at(run.wantedInput());
+        const std::string_view chunk = rest.substr(0, chunkSize);
+        rest.remove_prefix(chunk.size());
+        if (!chunk.empty()) run.write(chunk);
+        if (chunk.empty() || chunkSize == SIZE_MAX) run.endDocument();
+      }
+      state = run.advance();
+      takeOutput(run, transcript, rejects);
+    }
+    const Summary summary = run.summary();
+    requireJson(summary.variables, "the variables");
+    transcript.remarks += summary.variables;
+    for (const Diagnostic& warning : summary.warnings) transcript.remarks += spellOut(warning);
+    require(rejects == transcript.counts.rejected, {"each rejected record is reported once"});
+  } catch (const Error& error) {
+    requireExplained(error.diagnostics());
+    takeOutput(run, transcript, rejects);
+    transcript.failure = error.diagnostics()[0].code;
+    transcript.remarks += spellOut(error.diagnostics()[0]);
+  }
+  return transcript;
+}
+
+Transcript transcribeInChunks(const Mapper& mapper, std::string_view document) {
+  Transcript whole = transcribe(mapper, document);
+  // The size varies with the input, and keeps a long document to a few dozen chunks.
+  const std::size_t chunkSize = 1 + document.size() / 64 + document.size() % 3 * (document.size() % 11);
+  const Transcript chunked = transcribe(mapper, document, chunkSize);
+  const std::string property = concat({"chunks of ", std::to_string(chunkSize), " bytes change nothing"});
+  // A run that returns its source has written what it was given before it fails.
+  if (mapper.outputFormat() != "source" || whole.failure.empty())
+    requireSame(whole.output, chunked.output, property);
+  // An XML record that is both too large and broken ends the run for whichever is seen first.
+  const bool hasTwoFaults = chunked.failure == "limit_record_bytes" && !whole.failure.empty() &&
+                            whole.failure != chunked.failure && document.find('<') != std::string_view::npos;
+  if (!hasTwoFaults) requireSame(whole.remarks, chunked.remarks, property);
+  return whole;
+}
+
+void requireCountsAddUp(const Transcript& run) {
+  const Counts& counts = run.counts;
+  require(!run.failure.empty() || counts.read == counts.written + counts.filtered + counts.rejected,
+          {"each record read is written, filtered or rejected"});
+}
+
+void requireJson(std::string_view text, std::string_view what) {
+  try {
+    Arena arena;
+    parseJson(arena, text, Limits::kMaxDepth);
+  } catch (const Failure& failure) {
+    require(false, {what, " is JSON: ", failure.diagnostic.message, "\n", text});
+  }
+}
+
+void requireWellFormed(const Mapper& mapper, const Transcript& run) {
+  const std::string_view format = mapper.outputFormat();
+  if (!run.failure.empty() || format == "source") return;
+  require(findInvalidUtf8(run.output) == std::string_view::npos, {"the output is UTF-8\n", run.output});
+  if (format == "json") requireJson(run.output, "the output");
+  if (format == "ndjson") {
+    std::uint64_t lines = 0;
+    for (std::string_view rest = run.output; !rest.empty(); ++lines)
+      requireJson(takeUntil(rest, "\n"), "a line");
+    require(lines == run.counts.written, {"each record written is a line"});
+  }
+  if (format == "xml") {
+    static const Mapper reader = Mapper::compile(R"({"input":{"format":"xml"},"steps":[{"filter":false}]})",
+                                                 R"({"limits":{"depth":1024}})");
+    const Transcript read = transcribe(reader, run.output);
+    require(read.failure.empty(), {"the output is well-formed XML: ", read.remarks, run.output});
+  }
+}
+
+}  // namespace fieldwright::fuzzing

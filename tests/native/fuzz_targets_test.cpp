@@ -1,0 +1,47 @@
+// Each fuzz target on an input that reaches its properties, and on one that it must pass over.
+#include <doctest/doctest.h>
+
+#include <map>
+#include <string>
+
+#include "support/files.hpp"
+#include "targets.hpp"
+
+namespace fieldwright::testing {
+namespace {
+
+using FuzzSample = std::array<std::string, 3>;
+
+FuzzSample exampleSample(const std::string& name, const std::string& mapping,
+                         const std::string& options = "") {
+  const std::string folder = "examples/" + name + "/";
+  return {readProjectFile(folder + mapping), options, readProjectFile(folder + "input.ndjson")};
+}
+
+TEST_CASE("fuzz targets") {
+  const std::string tables = "{\"tables\":" + readProjectFile("examples/cdap/tables.json") + "}";
+  const std::map<std::string_view, FuzzSample> samples = {
+      {"wizzie", exampleSample("wizzie", "mapping.json")},
+      {"streamsets", exampleSample("streamsets", "mapping.json")},
+      {"geoevent", exampleSample("geoevent", "mapping.xml")},
+      {"cdap", exampleSample("cdap", "mapping.json", tables)},
+      {"mapping",
+       {R"({"steps":[{"set":{"b":"a * 2"}}],"output":{"format":"xml"}})", "", R"({"a":1}{"a":"x"})"}},
+      {"expression", {"map(a[*], x => - -x.b) ?? {k: \"\\n\"}", "", R"({"a":[{"b":1}]})"}},
+      {"time", {"EEE, d MMM yy hh:mm a", "Tue, 5 Mar 24 08:00 AM", "123456"}},
+      {"json", {R"({"records":"/r"})", "", R"({"b":1,"r":[{"a":{"b":"\u00e9"}},7]})"}},
+      {"xml",
+       {R"({"records":"/r/i"})", "", "<!DOCTYPE r [<!ENTITY e 'x'>]><r><i k='1'><a><b>&e;</b></a></i></r>"}},
+      {"csv", {"{}", "", "a;b\r\n\"1\"\"\";2\r\n3\r\n"}},
+      {"decimal", {"-1.234,5", "7e-3", "\2\1"}},
+  };
+  for (const fuzzing::Target& target : fuzzing::kTargets) {
+    INFO(std::string(target.name));
+    const FuzzSample& sample = samples.at(target.name);
+    CHECK(target.check({sample[0], sample[1], sample[2]}));
+    CHECK_FALSE(target.check(fuzzing::splitInput("{\xFF")));
+  }
+}
+
+}  // namespace
+}  // namespace fieldwright::testing
