@@ -44,3 +44,4 @@ fieldwright_program(fieldwright_native tools/native.cpp)
 fieldwright_program(fieldwright_outcomes EXCLUDE_FROM_ALL tools/outcomes.cpp native/support/case.cpp
                     native/support/files.cpp)
 fieldwright_program(fieldwright_describe EXCLUDE_FROM_ALL tools/describe.cpp)
+fieldwright_program(fieldwright_time EXCLUDE_FROM_ALL tools/time.cpp)

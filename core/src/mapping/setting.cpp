@@ -54,8 +54,11 @@ void checkOptions(Report& report, const Setting& setting, std::span<const Option
 }  // namespace
 
 Setting Setting::operator[](std::string_view name) const {
-  name = pointer.keep(name);
-  return {value.isObject() ? value.field(name) : Value(), pointer.child(name), name};
+  const std::span<const Member> members = value.isObject() ? value.members() : std::span<const Member>();
+  const std::size_t at = findMember(members, name);
+  const bool found = at < members.size();
+  name = found ? members[at].name() : pointer.keep(name);
+  return {found ? members[at].value : Value(), pointer.child(name), name};
 }
 
 std::vector<Setting> Setting::children() const {

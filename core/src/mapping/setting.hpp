@@ -19,7 +19,7 @@ namespace fieldwright {
 struct Setting {
   Value value;
   JsonPointer pointer;
-  /// The key it stands under, if its parent is an object.
+  /// The key it stands under, if its parent is an object. With a value, it lasts as long as the mapping.
   std::string_view key;
 
   [[nodiscard]] Setting operator[](std::string_view name) const;

@@ -69,7 +69,7 @@ Value parseStreamSetsPath(Workspace& workspace, std::string_view text) {
   if (text == "/" || text.starts_with("/[")) text.remove_prefix(1);
   while (!text.empty()) {
     const Value step = text[0] == '/' ? takeKey(workspace, text) : text[0] == '[' ? takeIndex(text) : Value();
-    if (step.isMissing() || steps.items().size() == workspace.limits.depth) return {};
+    if (step.isMissing()) return {};
     steps.push(step);
   }
   return steps.finish();

@@ -100,6 +100,7 @@ class TreeCollector final : public Collector {
     for (const std::uint32_t inner : level.repeats) hasContent |= !identities[inner].isNull();
     if (!hasContent) return Value::null();
     const bool isOneText = level.leaves.size() == 1 && values[level.leaves[0]].isText();
+    if (isOneText) context.spendBytes(values[level.leaves[0]].asText().size());
     if (level.alwaysNew || isOneText) return Value::boolean(true);
     key_.clear();
     for (const std::uint32_t leaf : level.leaves) appendIdentity(context, values[leaf], key_);
