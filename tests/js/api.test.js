@@ -304,3 +304,11 @@ describe("init", () => {
     expect(error.message).toContain(words);
   });
 });
+
+test("a list too long to be gathered first keeps every item in its place", async () => {
+  const items = Array.from({ length: 40_000 }, (_, at) => (at % 1000 === 0 ? { at: [at, "],"] } : at));
+  const mapper = await compile({
+    steps: [{ select: { items: "map(items, item => item)", after: "after" } }],
+  });
+  expect(mapper.map([{ items, after: 1 }])).toEqual([{ items, after: 1 }]);
+});

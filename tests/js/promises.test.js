@@ -22,6 +22,21 @@ describe("no value changes unless a step changes it", () => {
     });
   });
 
+  test("reading only what the steps name gives what reading everything gives", async () => {
+    const readsEverything = { let: { everything: "try(entries($), 0)" } };
+    const spaced = (json, gap) => json.replace(/"(?:[^"\\]|\\.)*"|[,:]/g, (token) => token + gap);
+    const essence = ({ text, counts, rejects }) => [text, counts, rejects?.map(({ source }) => source)];
+    // The first eight records may be read whole anyway.
+    const records = fc.array(recordJson, { minLength: 10, maxLength: 12 });
+    await holds(400, anyJob, records, fc.constantFrom("", "", " "), async (job, lines, gap) => {
+      const mapping = { ...JSON.parse(job.mapping), input: { format: "ndjson" } };
+      const input = lines.map((line) => spaced(line, gap)).join("\n");
+      const outcomeWith = (steps) => outcomeOf({ mapping: JSON.stringify({ ...mapping, steps }), input });
+      const everything = await outcomeWith([readsEverything, ...mapping.steps]);
+      expect(essence(await outcomeWith(mapping.steps))).toEqual(essence(everything));
+    });
+  });
+
   test("indented JSON and JavaScript values are what JSON.parse reads", async () => {
     const [indenting, copying] = [
       await whole([], { format: "json", single: true, indent: 2 }),

@@ -69,6 +69,19 @@ inline const char* findByte(const char* at, const char* end, char wanted) {
   return findFirst(at, end, [wanted](auto byte) { return byte == static_cast<std::uint8_t>(wanted); });
 }
 
+/// Null if there is none.
+inline const char* findLastByte(const char* begin, const char* end, char wanted) {
+  for (; end - begin >= kBlockSize; end -= kBlockSize) {
+    const std::uint32_t bits =
+        bitsOf(loadBytes<Block>(end - kBlockSize) == static_cast<std::uint8_t>(wanted));
+    if (bits != 0) return end - kBlockSize + std::bit_width(bits) - 1;
+  }
+  while (end > begin) {
+    if (*--end == wanted) return end;
+  }
+  return nullptr;
+}
+
 template <typename Test>
 inline std::size_t countBytes(const char* at, const char* end, Test test) {
   std::size_t count = 0;
@@ -125,17 +138,23 @@ inline bool sameBytes(std::string_view a, std::string_view b) {
 }
 
 // In wasm a block can be read at any address of the heap, whose end the allocator keeps for itself. The next
-// two use that to handle short text without a branch on its size. They are for the text of values and input.
+// three use that to handle short text without a branch on its size. They are for the text of values and
+// input.
 #ifdef __wasm__
 inline constexpr bool kMayReadPastEnd = true;
 #else
 inline constexpr bool kMayReadPastEnd = false;
 #endif
 
-[[gnu::always_inline]] inline bool sameText(std::string_view a, std::string_view b) {
-  if (!kMayReadPastEnd || a.size() > kBlockSize) return sameBytes(a, b);
+/// `a` must fit a block.
+[[gnu::always_inline]] inline bool sameShortText(std::string_view a, std::string_view b) {
+  if (!kMayReadPastEnd) return sameBytes(a, b);
   const std::uint32_t differing = bitsOf(loadBytes<Block>(a.data()) != loadBytes<Block>(b.data()));
   return a.size() == b.size() && (differing & ((1U << a.size()) - 1)) == 0;
+}
+
+[[gnu::always_inline]] inline bool sameText(std::string_view a, std::string_view b) {
+  return a.size() > kBlockSize ? sameBytes(a, b) : sameShortText(a, b);
 }
 
 /// `to` must have a block to spare.

@@ -19,7 +19,10 @@ FW_COLD Source::Source(const Plan& plan, const PlannedInput& input, Context& con
       format_(recordLines ? recordLinesInput() : *input.format),
       recordLines_(recordLines),
       projectFrom_(tracing ? UINT64_MAX : kRecordsReadWhole),
-      projection_(Projection::everything()) {}
+      projection_(Projection::everything()) {
+  // Nothing is left out of a record that is copied.
+  if (!tracing && input.projection.copied) projectFrom_ = 0;
+}
 
 Decoder& Source::decoder() {
   if (!reader_) startDocument();

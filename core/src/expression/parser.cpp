@@ -232,6 +232,7 @@ class Parser {
     node.type = Type::Lambda;
     node.start = token_.start;
     while (!accept("=>")) {
+      if (token_.type == Token::Type::Name && isKeyword(token_.text)) refuseToken("a parameter's name");
       token_.type == Token::Type::Name ? takeToken(node.children.emplace_back(), Type::Name) : advance();
     }
     return parseChild(node);

@@ -4,6 +4,8 @@
 
 #include "base/spelling.hpp"
 #include "expression/syntax.hpp"
+#include "json/json.hpp"
+#include "json/verbatim.hpp"
 #include "number/number.hpp"
 #include "value/operations.hpp"
 #include "value/path.hpp"
@@ -53,6 +55,18 @@ Value itemAt(const Value& parent, std::int64_t index) {
   return matches ? &member.value : nullptr;
 }
 
+FW_COLD void gatherNames(Arena& arena, const Value& object, std::vector<std::string_view>& names) {
+  for (const Member& member : object.members()) {
+    if (names.size() == kMostNamesCompared) return;
+    if (isVerbatim(member)) {
+      gatherNames(arena, parseJson(arena, concat({"{", member.value.bytes(), "}"}), Limits::kMaxDepth),
+                  names);
+    } else {
+      names.push_back(member.name());
+    }
+  }
+}
+
 FW_COLD std::string hintForMiss(const Value& parent, std::string_view key) {
   if (parent.isList()) {
     const std::span<const Value> items = parent.items();
@@ -61,9 +75,10 @@ FW_COLD std::string hintForMiss(const Value& parent, std::string_view key) {
   }
   if (!parent.hasMembers()) return {};
   Speller speller(key);
-  const std::span<const Member> members = parent.members();
-  for (const Member& member : members.first(std::min(members.size(), kMostNamesCompared))) {
-    const std::string_view name = member.name();
+  Arena arena;
+  std::vector<std::string_view> names;
+  gatherNames(arena, parent, names);
+  for (const std::string_view name : names) {
     // An attribute's @ or an element's prefix is easy to leave out.
     const bool decorated =
         name.size() > key.size() && name.ends_with(key) &&

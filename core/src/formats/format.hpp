@@ -84,6 +84,7 @@ class OutputFormat {
   bool single = false;
   /// The engine copies the input's bytes to the output.
   bool copiesInput = false;
+  bool writesCompactJson = false;
 };
 
 /// Input formats are compiled after the steps, so `projection` says what the steps read of this input.

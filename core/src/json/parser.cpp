@@ -5,6 +5,7 @@
 
 #include "base/key_index.hpp"
 #include "json/tokens.hpp"
+#include "json/verbatim.hpp"
 
 // The tokens past the end all point at one byte of unknown value. The same token twice in a row is a fault,
 // brackets aside, so the walks below check for the end only at brackets.
@@ -108,9 +109,11 @@ bool JsonParser::seek(const char* at) {
 bool JsonParser::parse(Arena& arena, const Projection& projection, std::uint64_t depthLimit, Value& value) {
   arena_ = &arena;
   open_.clear();
+  repeatedKey = {};
   const char* start = peek();
   Shape shape;
-  if (!readValue({&projection, projection.kept, static_cast<std::uint32_t>(depthLimit)}, shape, value)) {
+  const Rest rest = projection.copied ? Rest::Verbatim : Rest::Dropped;
+  if (!readValue({&projection, rest, static_cast<std::uint32_t>(depthLimit)}, shape, value)) {
     forget();
     return false;
   }
@@ -187,8 +190,8 @@ bool JsonParser::readContainer(Wanted wanted, Shape& outer, Value& value) {
   } else {
     if (wanted.depthLeft == 0) return false;
     ++token_;
-    const Wanted inside{projection, wanted.kept || projection->kept || projection->whole,
-                        wanted.depthLeft - 1};
+    const bool needsAll = projection->whole || (projection->kept && !projection->copied);
+    const Wanted inside{projection, needsAll ? Rest::Read : wanted.rest, wanted.depthLeft - 1};
     if (*peek() == closerOf(*begin)) {
       takeToken(shape);
     } else if (!(*begin == '[' ? readItems(inside, shape, container)
@@ -249,52 +252,65 @@ bool JsonParser::readItems(Wanted wanted, Shape& shape, SourceContainer& contain
 }
 
 // The usual member has a plain key, a plain scalar and a comma. This loop takes those for as long as they
-// come, all if `kKept` and otherwise those that are not wanted. It calls nothing, so its state stays in
-// registers.
-template <bool kKept>
-void JsonParser::readUsualMembers(const Projection& projection, Shape& shape) {
+// come, and makes values of `kAll` or of those that the projection names. It calls nothing, so its state
+// stays in registers.
+template <bool kAll>
+void JsonParser::readUsualMembers(const Wanted& wanted, Shape& shape, Progress& progress) {
   constexpr std::ptrdiff_t kTokens = 4;
   constexpr std::ptrdiff_t kMostAtOnce = 64;
+  const Projection& projection = *wanted.projection;
   const char* const text = text_;
   // Before this, no string has an escape and a block can be read at any token.
   const std::ptrdiff_t plainEnd = std::min(nextBackslash_ - text, textEnd_ - text - kBlockSize - 1);
   const std::uint32_t* token = token_;
   const std::uint32_t* const stop = token + std::min(lastToken_ - token - kTokens, kMostAtOnce * kTokens);
-  auto* to = reinterpret_cast<Member*>(kKept ? open_.reserve(kMostAtOnce * sizeof(Member)) : nullptr);
+  auto* to = reinterpret_cast<Member*>(open_.reserve((kMostAtOnce + 1) * sizeof(Member)));
   std::uint32_t lowest = shape.lowestBefore;
   for (; token < stop && static_cast<std::ptrdiff_t>(token[3]) < plainEnd; token += kTokens) {
     const char* const opening = text + token[0];
     const char* const colon = text + token[1];
     if (*opening != '"' || loadBytes<std::uint16_t>(colon - 1) != loadBytes<std::uint16_t>("\":")) break;
-    const std::string_view name = between(opening + 1, colon - 1);
-    if (!kKept && projection.mayHave(name)) break;
     const char* const at = text + token[2];
     const char* const comma = text + token[3];
     const bool isString = *at == '"';
     if (*comma != ',' || !(isString ? comma[-1] == '"' : isUsualAtom(at, comma))) break;
     lowest = std::min({lowest, byteBefore(opening), byteBefore(at)});
-    if constexpr (kKept)
-      *to++ = {Value::plainText(name),
-               isString ? Value::plainText(between(at + 1, comma - 1)) : atomBetween(at, comma)};
+    const std::string_view name = between(opening + 1, colon - 1);
+    if constexpr (!kAll) {
+      const std::uint8_t place = projection.places[Projection::roughHash(name)];
+      if (place == 0) continue;
+      if (place == Projection::kSeveral || name.size() > kBlockSize) break;
+      if (!sameShortText(name, projection.children[place - 1].name)) continue;
+      if (wanted.rest == Rest::Verbatim && progress.unwanted != token)
+        *to++ = verbatimMembers(between(text + *progress.unwanted, text + token[-1]), lowest > ' ');
+      progress.unwanted = token + kTokens;
+      progress.note(place - 1);
+    }
+    *to++ = {Value::plainText(name),
+             isString ? Value::plainText(between(at + 1, comma - 1)) : atomBetween(at, comma)};
   }
   token_ = token;
   shape.lowestBefore = static_cast<std::uint8_t>(lowest);
-  if constexpr (kKept) open_.advanceTo(reinterpret_cast<char*>(to));
+  open_.advanceTo(reinterpret_cast<char*>(to));
+}
+
+void JsonParser::pushVerbatim(const std::uint32_t* first, const std::uint32_t* separator,
+                              const Shape& shape) {
+  if (first > separator) return;
+  const Member stretch =
+      verbatimMembers(between(text_ + *first, text_ + *separator), shape.lowestBefore > ' ');
+  push(stretch.key, stretch.value);
 }
 
 bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& container) {
   const Projection& projection = *wanted.projection;
+  const bool readsAll = wanted.rest == Rest::Read;
   const std::size_t first = open_.size();
-  std::uint64_t seen = 0;
-  bool mayRepeat = wanted.kept;
-  bool wasWanted = false;
+  Progress progress{.unwanted = token_, .mayRepeat = readsAll};
   char separator = ',';
   while (separator == ',') {
-    if (wanted.kept) {
-      readUsualMembers<true>(projection, shape);
-    } else if (!wasWanted) {
-      readUsualMembers<false>(projection, shape);
-    }
+    readsAll ? readUsualMembers<true>(wanted, shape, progress)
+             : readUsualMembers<false>(wanted, shape, progress);
     if (lastToken_ - token_ < 4) return false;
     const char* const opening = text_ + token_[0];
     const char* const colon = text_ + token_[1];
@@ -302,32 +318,32 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
     if (*opening != '"' || *colon != ':') return false;
     shape.lowestBefore = static_cast<std::uint8_t>(std::min(
         {std::uint32_t{shape.lowestBefore}, byteBefore(opening), byteBefore(colon), byteBefore(at)}));
-    token_ += 2;
     const Value key = stringBetween(opening, colon);
     const Projection* child = &projection;
-    if (!projection.whole)
-      child = !wanted.kept || opensContainer(*at) ? projection.find(key.asText()) : nullptr;
-    wasWanted = child != nullptr || wanted.kept;
+    if (!projection.whole) child = !readsAll || opensContainer(*at) ? projection.find(key.asText()) : nullptr;
+    const bool isWanted = child != nullptr || readsAll;
+    if (isWanted && wanted.rest == Rest::Verbatim) pushVerbatim(progress.unwanted, token_ - 1, shape);
+    token_ += 2;
     Value value;
-    if (!wasWanted && opensContainer(*at)) {
+    if (!isWanted && opensContainer(*at)) {
       if (!passContainer(wanted.depthLeft, shape)) return false;
-    } else if (!readValue({child, wanted.kept, wanted.depthLeft}, shape, value)) {
+    } else if (!readValue({child, wanted.rest, wanted.depthLeft}, shape, value)) {
       return false;
     }
-    if (wasWanted) push(key, value);
-    if (wasWanted && !wanted.kept) {
-      const std::uint64_t bit = std::uint64_t{1} << ((child - projection.children.data()) % 64);
-      mayRepeat |= (seen & bit) != 0;
-      seen |= bit;
-    }
     separator = takeToken(shape);
+    if (!isWanted) continue;
+    push(key, value);
+    progress.unwanted = token_;
+    if (!readsAll) progress.note(static_cast<std::size_t>(child - projection.children.data()));
   }
+  if (wanted.rest == Rest::Verbatim) pushVerbatim(progress.unwanted, token_ - 1, shape);
   const auto size = static_cast<std::uint32_t>((open_.size() - first) / sizeof(Member));
   auto* members = arena_->allocate<Member>(size);
   copyBytes(reinterpret_cast<char*>(members), open_.data() + first, size * sizeof(Member));
   open_.truncate(first);
   container.children = members;
-  container.size = mayRepeat && !areSurelyDistinct({members, size}) ? foldRepeatedKeys(members, size) : size;
+  const bool distinct = !progress.mayRepeat || areSurelyDistinct({members, size});
+  container.size = distinct ? size : foldRepeatedKeys(members, size);
   return separator == '}';
 }
 
@@ -335,17 +351,20 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
 std::uint32_t JsonParser::foldRepeatedKeys(Member* members, std::uint32_t size) {
   KeyIndex index;
   index.reserve(*arena_, size);
+  auto* places = arena_->allocate<std::uint32_t>(size);
+  std::uint32_t kept = 0;
   for (const Member member : std::span(members, size)) {
     const std::uint32_t known = index.size();
-    const std::uint32_t place = index.add(*arena_, member.name());
-    if (place < known) {
+    const std::uint32_t number = index.add(*arena_, member.name());
+    if (number < known && !isVerbatim(member)) {
       repeatedKey = member.key;
-      members[place].value = member.value;
+      members[places[number]].value = member.value;
     } else {
-      members[place] = member;
+      places[number] = kept;
+      members[kept++] = member;
     }
   }
-  return index.size();
+  return kept;
 }
 
 // Most of a large record passes through here, so its state is kept in locals.
@@ -385,7 +404,9 @@ bool JsonParser::skipContainer(std::uint32_t depthLeft, Shape& shape) {
         }
       }
     }
-    if (closer == '}' && (*take() != '"' || *take() != ':')) return false;
+    if (closer != '}') continue;
+    if (*take() != '"') return false;
+    if (*take() != ':') return false;
   }
 }
 

@@ -33,7 +33,7 @@ class JsonParser {
                 Value& value);
   /// The text of the value just read.
   [[nodiscard]] std::string_view source() const { return source_; }
-  /// A key that came twice in an object whose members were read; missing if none has yet.
+  /// A key that came twice in an object whose members were just read; missing if none did.
   Value repeatedKey;
 
  private:
@@ -43,13 +43,28 @@ class JsonParser {
     /// The lowest byte before any token inside; above a space if the text is compact.
     std::uint8_t lowestBefore = 0xFF;
   };
+  /// What becomes of the members that the projection lacks.
+  enum class Rest : std::uint8_t { Dropped, Verbatim, Read };
   /// What is wanted of a value.
   struct Wanted {
     /// Null if its inside is not looked at.
     const Projection* projection;
-    /// Members that the projection lacks are needed too.
-    bool kept;
+    Rest rest;
     std::uint32_t depthLeft;
+  };
+  /// What is known of the object being read.
+  struct Progress {
+    /// The first token after the last member that was wanted.
+    const std::uint32_t* unwanted;
+    /// A bit for each of the projection's children that has come.
+    std::uint64_t seen = 0;
+    bool mayRepeat = false;
+
+    void note(std::size_t child) {
+      const std::uint64_t bit = std::uint64_t{1} << (child % 64);
+      mayRepeat |= (seen & bit) != 0;
+      seen |= bit;
+    }
   };
 
   bool readValue(Wanted wanted, Shape& outer, Value& value);
@@ -57,8 +72,9 @@ class JsonParser {
   [[nodiscard, gnu::noinline]] std::size_t countItemsLeft() const;
   bool readItems(Wanted wanted, Shape& shape, SourceContainer& container);
   bool readMembers(Wanted wanted, Shape& shape, SourceContainer& container);
-  template <bool kKept>
-  [[gnu::noinline]] void readUsualMembers(const Projection& projection, Shape& shape);
+  template <bool kAll>
+  [[gnu::noinline]] void readUsualMembers(const Wanted& wanted, Shape& shape, Progress& progress);
+  void pushVerbatim(const std::uint32_t* first, const std::uint32_t* separator, const Shape& shape);
   bool passContainer(std::uint32_t depthLeft, Shape& outer);
   bool skipContainer(std::uint32_t depthLeft, Shape& shape);
   Value stringBetween(const char* opening, const char* next);

@@ -4,6 +4,7 @@
 #include "json/json.hpp"
 #include "json/structural_index.hpp"
 #include "json/tokens.hpp"
+#include "json/verbatim.hpp"
 #include "number/number.hpp"
 
 namespace fieldwright {
@@ -114,9 +115,8 @@ class JsonWriter {
     for (const Member& member : members) {
       const Value& value = member.value;
       if (member.key.form() != Form::Plain || !compact) {
-        writeKey(std::exchange(before, ','), member.key, depth);
-        writeOther(value, depth);
-        checkSize();
+        out_.push(std::exchange(before, ','));
+        writeUnusualMember(member, depth);
         continue;
       }
       const std::string_view name = member.key.bytes();
@@ -133,11 +133,17 @@ class JsonWriter {
     close(members.empty(), "{}", depth);
   }
 
-  [[gnu::noinline]] void writeKey(char before, const Value& key, unsigned depth) {
-    out_.push(before);
-    if (indent_ != 0) breakLine(depth);
-    writeOther(key.form() == Form::Escaped ? key : Value::text(key.asText()), depth);
-    out_.append(indent_ != 0 ? ": " : ":");
+  [[gnu::noinline]] void writeUnusualMember(const Member& member, unsigned depth) {
+    if (isVerbatim(member)) {
+      const std::string_view json = member.value.bytes();
+      isCompactVerbatim(member) ? out_.append(json) : appendMinified(json, out_);
+    } else {
+      if (indent_ != 0) breakLine(depth);
+      writeOther(member.key.form() == Form::Escaped ? member.key : Value::text(member.name()), depth);
+      out_.append(indent_ != 0 ? ": " : ":");
+      writeOther(member.value, depth);
+    }
+    checkSize();
   }
 
   void enter(std::size_t size, unsigned depth) {

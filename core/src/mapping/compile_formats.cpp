@@ -84,6 +84,7 @@ void compileInput(Compiler& compiler, Setting section, const Value& overrides, P
 Projection projectionOfInput(const Projection& record, std::string_view name) {
   const Projection* own = record.find(name);
   Projection projection = own == nullptr ? Projection() : *own;
+  projection.copied = record.copied && !projection.kept;
   projection.kept = projection.kept || record.kept;
   projection.whole = projection.whole || record.whole;
   return projection;
@@ -104,7 +105,9 @@ void compileOutput(Compiler& compiler, const Value& overrides) {
     folded = step.role == StepRole::CollectsIntoOne || (folded && step.role != StepRole::Emits);
   plan.outputName = spec.name;
   plan.output = spec.compile(compiler, section, folded);
+  const bool keptForSteps = plan.projection.kept;
   compiler.readsPath({}, plan.outputName == "xml" || plan.outputName == "csv");
+  plan.projection.copied = plan.output->writesCompactJson && plan.projection.kept && !keptForSteps;
 }
 
 void compileInputs(Compiler& compiler, const Value& overrides) {

@@ -3,6 +3,7 @@
 #include "base/utf8.hpp"
 #include "formats/xml/content.hpp"
 #include "json/json.hpp"
+#include "json/verbatim.hpp"
 #include "number/number.hpp"
 #include "value/operations.hpp"
 
@@ -35,12 +36,16 @@ Value stripAttributes(Workspace& workspace, const Value& value, std::uint64_t de
   return Value::list(stripped, items.size());
 }
 
+void writeOnOneLine(std::string_view json, Buffer& out) {
+  for (const char byte : json.substr(0, kPreviewBytes * 2)) {
+    if (byte == ' ' || !isSpace(byte)) out.push(byte);
+  }
+}
+
 // Stops soon after the preview is full, so that a huge or endless value costs nothing.
 void writePreview(const Value& value, Buffer& out) {
   if (value.form() == Form::Source) {
-    for (const char byte : value.asSource().json.substr(0, kPreviewBytes * 2)) {
-      if (byte == ' ' || !isSpace(byte)) out.push(byte);
-    }
+    writeOnOneLine(value.asSource().json, out);
   } else if (value.isText()) {
     writeJsonString(value.asText().substr(0, kPreviewBytes * 2), out);
   } else if (value.isList() || value.isObject()) {
@@ -48,6 +53,10 @@ void writePreview(const Value& value, Buffer& out) {
     out.push(value.isList() ? '[' : '{');
     for (std::size_t index = 0; index < size && out.size() <= kPreviewBytes; ++index) {
       if (index > 0) out.push(',');
+      if (value.isObject() && isVerbatim(value.members()[index])) {
+        writeOnOneLine(value.members()[index].value.bytes(), out);
+        continue;
+      }
       if (value.isObject()) {
         writePreview(value.members()[index].key, out);
         out.push(':');

@@ -29,15 +29,19 @@ class MemberFinder {
       return findMember(members_, name);
     if (index_.size() == 0) {
       index_.reserve(arena_, members_.size());
-      for (const Member& member : members_) index_.add(arena_, member.name());
+      positions_ = arena_.allocate<std::size_t>(members_.size());
+      for (std::size_t at = 0; at < members_.size(); ++at)
+        positions_[index_.add(arena_, members_[at].name())] = at;
     }
-    const std::uint32_t position = index_.find(name);
-    return position == KeyIndex::kAbsent ? members_.size() : position;
+    const std::uint32_t number = index_.find(name);
+    return number == KeyIndex::kAbsent ? members_.size() : positions_[number];
   }
 
   Arena& arena_;
   std::span<const Member> members_;
   KeyIndex index_;
+  /// By a name's number. The two differ, as verbatim members share one name.
+  std::size_t* positions_ = nullptr;
   std::size_t scans_ = 0;
 };
 

@@ -21,6 +21,8 @@ struct Projection {
   bool kept = false;
   /// An item past its first is read, so it is not complete until no more can come.
   bool indexed = false;
+  /// The record is `kept` only to be written as compact JSON, so a reader may leave JSON members verbatim.
+  bool copied = false;
 
   /// By a rough hash of its name, a child's position plus one; kSeveral if that does not tell.
   std::array<std::uint8_t, 64> places{};
@@ -31,9 +33,6 @@ struct Projection {
       return static_cast<std::size_t>(static_cast<std::uint8_t>(key[at]));
     };
     return key.empty() ? 0 : (key.size() * 11 + byteAt(0) * 5 + byteAt(key.size() - 1)) % 64;
-  }
-  [[nodiscard, gnu::always_inline]] bool mayHave(std::string_view key) const {
-    return places[roughHash(key)] != 0;
   }
   [[nodiscard, gnu::always_inline]] const Projection* find(std::string_view key) const {
     const std::uint8_t place = places[roughHash(key)];

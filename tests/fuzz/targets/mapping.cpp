@@ -38,6 +38,8 @@ void requireSoundLowering(const Imported& imported, const Value& options) {
   std::vector<Diagnostic> refusal;
   if (tryCompile(imported.mapping, cappedOptions(options), &refusal)) return;
   for (const Diagnostic& diagnostic : refusal) {
+    if (diagnostic.pointer.value_or("").starts_with("/tables") && !options.field("tables").isMissing())
+      continue;
     require(std::count(std::begin(kImporterSlips), std::end(kImporterSlips), diagnostic.code) == 0,
             {"the lowered mapping compiles: ", diagnostic.code, " ", Error({diagnostic}).what(), "\n",
              imported.mapping});

@@ -35,12 +35,30 @@ class ReaderUnderTest {
     const std::optional<Mapper> some = with(R"x("steps":[{"select":{"a":"try(a[0].b[*], 0)"}}])x");
     const std::optional<Mapper> all =
         with(R"x("steps":[{"let":{"all":"[$]"}},{"select":{"a":"try($all[0].a[0].b[*], 0)"}}])x");
-    const Transcript projected = transcribe(some.value(), document_);
-    const Transcript whole = transcribe(all.value(), document_);
+    if (!some || !all) return;  // The limits may be too low for these expressions.
+    const Transcript projected = transcribe(*some, document_);
+    const Transcript whole = transcribe(*all, document_);
     // Limits count what is built, and a CSV name may repeat if it is not read.
     if (whole.remarks.find("limit_") != std::string::npos || whole.failure == "name_collision") return;
     requireSame(whole.output, projected.output, "reading some fields gives the same values");
     requireSame(whole.failure, projected.failure, "reading some fields finds the same fault");
+  }
+
+  /// Editing among members that stay as text must give what editing them all does, once repeated keys are
+  /// folded.
+  void requireVerbatimChangesNothing() const {
+    constexpr std::string_view kEdits = R"({"rename":{"a":"c"}},{"remove":["b.a"]},{"set":{"b.x":1}}])";
+    const std::optional<Mapper> some = with(concat({R"("steps":[)", kEdits}));
+    const std::optional<Mapper> all =
+        with(concat({R"x("steps":[{"let":{"all":"try(keys($), 0)"}},)x", kEdits}));
+    if (!some || !all) return;
+    const Transcript verbatim = transcribe(*some, document_);
+    const Transcript whole = transcribe(*all, document_);
+    if (concat({whole.remarks, verbatim.remarks}).find("limit_") != std::string::npos) return;
+    static const Mapper folding =
+        Mapper::compile(R"({"input":{"format":"ndjson"},"output":{"format":"json","indent":1}})");
+    requireSame(transcribe(folding, whole.output).output, transcribe(folding, verbatim.output).output,
+                "members left as text are the same members");
   }
 
  private:
@@ -60,6 +78,7 @@ bool checkJson(const Input& input) {
   const std::optional<Transcript> run = reader.copy();
   if (!run) return false;
   reader.requireProjectionChangesNothing();
+  reader.requireVerbatimChangesNothing();
   static_cast<void>(reader.copy(kWithParent));
   static const Mapper lines = Mapper::compile(R"({"input":{"format":"ndjson"}})");
   requireSame(run->output, transcribe(lines, run->output).output, "the records read back as they are");
@@ -84,6 +103,8 @@ bool checkCsv(const Input& input) {
       reader.copy(R"("output":{"format":"csv","guardFormulas":false,"bom":true})").value();
   if (!run->failure.empty() || run->counts.written == 0 || written.counts.written != run->counts.written)
     return false;
+  // A first row with a zero byte is refused as UTF-16.
+  if (written.output.find('\0') != std::string::npos) return false;
   static const Mapper rows = Mapper::compile(R"({"input":{"format":"csv","delimiter":","}})");
   requireSame(run->output, transcribe(rows, written.output).output,
               "the rows written read back as they were");

@@ -248,12 +248,11 @@ Diagnostic placed(InputBuffer& input, JsonFault fault) {
   return std::move(fault.diagnostic);
 }
 
-void warnOfRepeatedKey(Context& context, JsonParser& parser) {
+void warnOfRepeatedKey(Context& context, const JsonParser& parser) {
   if (parser.repeatedKey.isMissing()) return;
   context.warnOnce(makeWarning(
       "repeated_key", {"an object in the input has the key ", previewValue(parser.repeatedKey), " twice"},
       {"Steps see only its last value."}));
-  parser.repeatedKey = {};
 }
 
 }  // namespace fieldwright

@@ -80,6 +80,6 @@ class JsonDocumentReader final : public Reader {
 Diagnostic placed(InputBuffer& input, JsonFault fault);
 
 /// Tells of a repeated key that the parser has folded since the last call.
-void warnOfRepeatedKey(Context& context, JsonParser& parser);
+void warnOfRepeatedKey(Context& context, const JsonParser& parser);
 
 }  // namespace fieldwright

@@ -45,7 +45,7 @@ ReadResult JsonLineReader::next(InputRecord& record) {
       continue;
     }
     setup_.input.consume(record.source.size());
-    if (!parser_.repeatedKey.isMissing()) warnOfRepeatedKey(setup_.context, parser_);
+    if (!parser_.repeatedKey.isMissing() && !record.fault) warnOfRepeatedKey(setup_.context, parser_);
     return result;
   }
 }
@@ -75,9 +75,9 @@ bool JsonLineReader::readFromBatch(std::string_view rest, InputRecord& record) {
     std::string_view batch = rest.substr(0, kLineBatchBytes);
     if (batch.size() < rest.size() || !setup_.input.ended()) {
       if (searched_ >= batch.size()) return false;
-      const std::size_t lastBreak = batch.substr(searched_).rfind('\n');
-      if (lastBreak == std::string_view::npos) return false;
-      batch = batch.substr(0, searched_ + lastBreak);
+      const char* lastBreak = findLastByte(batch.data() + searched_, endOf(batch), '\n');
+      if (lastBreak == nullptr) return false;
+      batch = between(batch.data(), lastBreak);
     }
     batchEnd_ = endOf(batch);
     if (!parser_.index(batch)) return false;

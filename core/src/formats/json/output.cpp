@@ -39,7 +39,9 @@ class JsonWriter final : public Writer {
 
 class JsonOutput final : public OutputFormat {
  public:
-  JsonOutput(bool asList, unsigned indent) : asList_(asList), indent_(indent) {}
+  JsonOutput(bool asList, unsigned indent) : asList_(asList), indent_(indent) {
+    writesCompactJson = indent == 0;
+  }
 
   [[nodiscard]] std::unique_ptr<Writer> open(Context& /*context*/) const override {
     return std::make_unique<JsonWriter>(asList_, indent_);
