@@ -36,11 +36,9 @@ export async function openChromium() {
   const files = {
     "/": ["text/html", '<!doctype html><script type="module" src="/page.js"></script>'],
     "/page.js": ["text/javascript", await bundlePage()],
-    "/fieldwright.wasm": [
-      "application/wasm",
-      readFileSync(new URL("../../dist/fieldwright.wasm", import.meta.url)),
-    ],
   };
+  for (const name of ["fieldwright.wasm", "importers.wasm"])
+    files[`/${name}`] = ["application/wasm", readFileSync(new URL(`../../dist/${name}`, import.meta.url))];
   const server = createServer(({ url }, response) => {
     const [type = "text/plain", body] = files[url] ?? [];
     response.writeHead(body ? 200 : 404, { "content-type": type, "cache-control": "no-store" }).end(body);

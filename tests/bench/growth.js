@@ -42,6 +42,11 @@ export const GROWTH = [
     make: wide(plainKey, [{ set: { a: 1 } }, { remove: [plainKey(0)] }]),
   },
   { name: "fields per record, rebuilt", count: 2000, make: wide(plainKey, REBUILD) },
+  {
+    name: "fields per record, read by name",
+    count: 2000,
+    make: wide(plainKey, [{ select: { total: "sum(map(keys($), key => $[key]))" } }]),
+  },
   { name: "colliding fields per record", count: 2000, make: wide(collidingKey, REBUILD) },
   {
     name: "table rows",

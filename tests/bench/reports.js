@@ -42,12 +42,12 @@ function coldStart({ rounds }) {
 }
 
 function size() {
-  const sizes = ["fieldwright.wasm", "glue.js"].map((name) => {
+  const [wasm, glue, importers] = ["fieldwright.wasm", "glue.js", "importers.wasm"].map((name) => {
     const bytes = readFileSync(built(name));
     return [name, bytes.length, gzipSync(bytes, { level: 9 }).length];
   });
-  const total = ["Both", sizes[0][1] + sizes[1][1], sizes[0][2] + sizes[1][2]];
-  const rows = [...sizes, total].map(([name, ...both]) => [
+  const total = ["Those two", wasm[1] + glue[1], wasm[2] + glue[2]];
+  const rows = [wasm, glue, total, importers].map(([name, ...both]) => [
     name,
     ...both.map((n) => `${Math.round(n / 1000)} KB`),
   ]);
@@ -85,8 +85,7 @@ async function memory({ bytes }) {
 }
 
 /** Compiling is timed too, as tables and steps cost their time there. */
-async function costOf({ mapping, input, written }, rounds) {
-  useFreshInstance();
+async function prepareWork({ mapping, input, written }) {
   const [text, bytes] = [JSON.stringify(mapping), encode(input)];
   const once = async () => {
     const mapper = await compile(text);
@@ -94,18 +93,21 @@ async function costOf({ mapping, input, written }, rounds) {
     mapper.dispose();
     if (counts.written !== written) throw new Error(`${counts.written} records were written, not ${written}`);
   };
+  useFreshInstance();
   await once();
-  const samples = [];
-  for (let round = 0; round < rounds; round++) samples.push((await timed(once)).ms);
-  return { ms: median(samples), bytes: wasmBytes() };
+  return { once, bytes: wasmBytes(), samples: [] };
 }
 
 async function growth({ bytes, rounds }) {
   const table = [["Ten times the", "From", "Time", "Ratio", "Wasm memory", "Ratio"]];
   for (const { name, count, make } of GROWTH) {
     const base = Math.ceil((count * bytes) / 20e6);
-    const small = await costOf(make(base), rounds);
-    const large = await costOf(make(10 * base), rounds);
+    const [small, large] = [await prepareWork(make(base)), await prepareWork(make(10 * base))];
+    // They take turns, so that a machine whose speed drifts slows both alike.
+    for (let round = 0; round < rounds; round++) {
+      for (const { once, samples } of [small, large]) samples.push((await timed(once)).ms);
+    }
+    for (const work of [small, large]) work.ms = median(work.samples);
     table.push([
       name,
       String(base),

@@ -292,6 +292,20 @@ describe("init", () => {
     expect((await compile({})).map([{ a: 1 }])).toEqual(copy.map([{ a: 1 }]));
   });
 
+  test("loads the importers only for a mapping that needs them", async () => {
+    const wizzie = {
+      className: "io.wizzie.normalizer.funcs.impl.UpperCaseStringMapper",
+      properties: { dimension: "a" },
+    };
+    init(url, new URL("missing.wasm", url));
+    expect((await compile({ steps: [{ set: { a: "upper(a)" } }] })).map([{ a: "x" }])).toEqual([{ a: "X" }]);
+    expect((await mistakesIn(wizzie)).message).toMatch(
+      /importers\.wasm could not be loaded.*second argument/s,
+    );
+    init(url);
+    expect((await compile(wizzie)).map([{ a: "x" }])).toEqual([{ a: "X" }]);
+  });
+
   test.each([
     ["validate", () => false, "SIMD"],
     ["compile", () => Promise.reject(new WebAssembly.CompileError("refused")), "wasm-unsafe-eval"],

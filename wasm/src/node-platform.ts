@@ -1,5 +1,8 @@
-import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import type { Platform } from "./loader.ts";
+
+// Importing it would also load its streams and promises, which takes a tenth of a cold start.
+const { readFileSync }: typeof import("node:fs") = createRequire(import.meta.url)("node:fs");
 
 export const nodePlatform: Platform = {
   main: () => new URL("./fieldwright.wasm", import.meta.url),

@@ -63,7 +63,7 @@ std::uint32_t KeyIndex::add(Arena& arena, std::string_view key) {
 }
 
 [[gnu::noinline]] void KeyIndex::reserve(Arena& arena, std::size_t count) {
-  std::uint32_t capacity = std::max(capacity_, 8U);
+  std::uint32_t capacity = std::max(capacity_, 4U);
   while (roomIn(capacity) < count) capacity *= 2;
   if (capacity == capacity_) return;
   Slot* const slots = arena.allocate<Slot>(capacity);

@@ -157,8 +157,9 @@ Value PathNode::applyComputed(Context& context, const Value& parent, const PathS
   const Value index = step.computed->evaluate(context);
   if (index.isAbsent()) return {};
   if (index.isText()) {
-    if (parent.hasMembers()) context.spend(parent.members().size() / 16);
-    return parent.field(index.asText());
+    const Value member = parent.field(index.asText());
+    if (parent.hasMembers() && parent.index() == nullptr) context.spend(parent.members().size() / 16);
+    return member;
   }
   const std::optional<std::int64_t> whole = index.isNumber() ? toInteger(index) : std::nullopt;
   if (!whole) step.computed->failType(context, index, "an index must be a whole number or a key");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/key_index.hpp"
 #include "json/tokens.hpp"
@@ -342,29 +343,28 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
   copyBytes(reinterpret_cast<char*>(members), open_.data() + first, size * sizeof(Member));
   open_.truncate(first);
   container.children = members;
-  const bool distinct = !progress.mayRepeat || areSurelyDistinct({members, size});
-  container.size = distinct ? size : foldRepeatedKeys(members, size);
+  container.size = size;
+  if (progress.mayRepeat && !areSurelyDistinct({members, size})) foldRepeatedKeys(members, container);
   return separator == '}';
 }
 
 // As in JSON.parse, a repeated key keeps its first place and takes its last value.
-std::uint32_t JsonParser::foldRepeatedKeys(Member* members, std::uint32_t size) {
-  KeyIndex index;
-  index.reserve(*arena_, size);
-  auto* places = arena_->allocate<std::uint32_t>(size);
-  std::uint32_t kept = 0;
-  for (const Member member : std::span(members, size)) {
+void JsonParser::foldRepeatedKeys(Member* members, SourceContainer& container) {
+  KeyIndex& index = *arena_->make(KeyIndex());
+  index.reserve(*arena_, container.size);
+  auto* places = arena_->allocate<std::uint32_t>(container.size);
+  for (const Member member : std::span(members, std::exchange(container.size, 0))) {
     const std::uint32_t known = index.size();
     const std::uint32_t number = index.add(*arena_, member.name());
     if (number < known && !isVerbatim(member)) {
       repeatedKey = member.key;
       members[places[number]].value = member.value;
     } else {
-      places[number] = kept;
-      members[kept++] = member;
+      places[number] = container.size;
+      members[container.size++] = member;
     }
   }
-  return kept;
+  if (index.size() == container.size) container.index = &index;
 }
 
 // Most of a large record passes through here, so its state is kept in locals.

@@ -82,7 +82,7 @@ class JsonParser {
   char takeToken(Shape& shape);
   template <typename... Values>
   void push(const Values&... values);
-  [[gnu::noinline]] std::uint32_t foldRepeatedKeys(Member* members, std::uint32_t size);
+  [[gnu::noinline]] void foldRepeatedKeys(Member* members, SourceContainer& container);
 
   StructuralIndex index_;
   const char* text_ = nullptr;

@@ -138,6 +138,10 @@ class PlanBuilder {
       Table& table = plan_.tables.emplace_back(Table{setting.key, {}, {}});
       if (!report_.check(setting, "object")) continue;
       table.rows = setting.value.members();
+      if (const KeyIndex* index = setting.value.index()) {
+        table.index = *index;
+        continue;
+      }
       table.index.reserve(plan_.arena, table.rows.size());
       for (const Member& row : table.rows) table.index.add(plan_.arena, row.name());
     }

@@ -1,5 +1,6 @@
 #include "value/value.hpp"
 
+#include "base/key_index.hpp"
 #include "json/tokens.hpp"
 
 namespace fieldwright {
@@ -18,7 +19,7 @@ std::string_view Value::decodedText() const {
 Value Value::field(std::string_view name) const {
   if (!hasMembers()) return {};
   const std::span<const Member> all = members();
-  const std::size_t position = findMember(all, name);
+  const std::size_t position = index() != nullptr ? index()->find(name) : findMember(all, name);
   return position < all.size() ? all[position].value : Value();
 }
 

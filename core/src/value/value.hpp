@@ -35,6 +35,7 @@ enum class Form : std::uint8_t {
   Double,
 };
 
+class KeyIndex;
 class Value;
 struct Member;
 
@@ -56,6 +57,8 @@ struct SourceContainer {
   /// No white space between tokens, so it can be copied as it is.
   bool compact;
   bool expanded;
+  /// The members' positions by name, if reading a wide object had to hash them.
+  const KeyIndex* index = nullptr;
 };
 
 struct XmlElement {
@@ -142,6 +145,9 @@ class Value {
   [[nodiscard]] bool isSameAs(const Value& other) const {
     return header_ == other.header_ && payload_ == other.payload_;
   }
+
+  /// For a value with members: an index of them, if there is one at hand.
+  [[nodiscard]] const KeyIndex* index() const { return form() == Form::Source ? asSource().index : nullptr; }
 
   /// The member of that name; missing if there is none, or if this value has no members.
   [[nodiscard]] Value field(std::string_view name) const;

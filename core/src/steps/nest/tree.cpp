@@ -16,6 +16,10 @@ namespace {
 /// its identity, so the node is built once as the value it will be written as; only these lists grow.
 struct Branch {
   ArenaList<Value> nodes;
+  /// The nodes' identities. An index for each branch keeps a search within memory that was just used.
+  KeyIndex index;
+  /// By a node's number in `index`, if nodes have branches of their own.
+  ArenaList<Branch*> below;
   /// The list's place in the parent; null until the parent is built.
   Value* list = nullptr;
 
@@ -103,6 +107,7 @@ class TreeCollector final : public Collector {
     if (isOneText) context.spendBytes(values[level.leaves[0]].asText().size());
     if (level.alwaysNew || isOneText) return Value::boolean(true);
     key_.clear();
+    key_.push('\xFF');  // No text has this byte, so the two kinds of identity cannot be confused.
     for (const std::uint32_t leaf : level.leaves) appendIdentity(context, values[leaf], key_);
     return context.copyText(key_.view());
   }
@@ -129,30 +134,21 @@ class TreeCollector final : public Collector {
       const Value& identity = values[shape_.leaves.size() + inner];
       if (identity.isNull()) continue;
       const ShapeLevel& repeat = shape_.levels[inner];
-      const std::string_view key = repeat.alwaysNew ? "" : keyOf(branches[at], repeat, identity, values);
-      const std::uint32_t number = repeat.alwaysNew ? KeyIndex::kAbsent : index_.find(key);
+      Branch& branch = branches[at];
+      const std::string_view key =
+          repeat.alwaysNew ? "" : (identity.isText() ? identity : values[repeat.leaves[0]]).asText();
+      const std::uint32_t number = branch.index.find(key);
       const bool isNew = number == KeyIndex::kAbsent;
       effect = std::max(effect, isNew ? Effect::Added : Effect::Duplicate);
-      Branch* const below = isNew ? addNode(context, repeat, branches[at], values) : branchesOf_[number];
+      Branch* const made = isNew ? addNode(context, repeat, branch, values) : nullptr;
       if (isNew && !repeat.alwaysNew) {
-        index_.add(arena_, arena_.copy(key));
-        branchesOf_.push(arena_, below);
+        branch.index.add(arena_, arena_.copy(key));
+        if (!repeat.repeats.empty()) branch.below.push(arena_, made);
       }
-      if (!repeat.repeats.empty()) effect = std::max(effect, addBelow(context, repeat, below, values));
+      if (!repeat.repeats.empty())
+        effect = std::max(effect, addBelow(context, repeat, isNew ? made : branch.below[number], values));
     }
     return effect;
-  }
-
-  /// One index serves the whole tree: a node's key is the address of its branch, and its identity.
-  std::string_view keyOf(const Branch& branch, const ShapeLevel& level, const Value& spelled,
-                         const Value* values) {
-    const std::string_view identity = (spelled.isText() ? spelled : values[level.leaves[0]]).asText();
-    // The address is even, so its last bit can tell the two kinds of identity apart.
-    const auto address = reinterpret_cast<std::uintptr_t>(&branch) + (spelled.isText() ? 1 : 0);
-    key_.clear();
-    char* const key = key_.reserve(sizeof address + identity.size() + kBlockSize);
-    storeBytes(key, address);
-    return between(key, spillText(key + sizeof address, identity));
   }
 
   /// Returns the new node's own branches.
@@ -203,9 +199,6 @@ class TreeCollector final : public Collector {
 
   const Shape& shape_;
   Arena arena_;
-  KeyIndex index_;
-  /// By a node's number in `index_`.
-  ArenaList<Branch*> branchesOf_;
   std::vector<Branch> rootBranches_;
   /// The values outside any repeat, by leaf. Each has an arena, so that overwriting it frees the old one.
   std::vector<Value> latest_;
