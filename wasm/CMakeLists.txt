@@ -27,4 +27,6 @@ target_link_options(fieldwright_wasm PRIVATE
   -sINCOMING_MODULE_JS_API=[] -sWASM_ASYNC_COMPILATION=0 "--pre-js=${instantiate}"
   # With the stack below the data, an overflow traps instead of overwriting it.
   -sSTACK_SIZE=2MB -Wl,--stack-first
+  # Larger steps of growth would take the densest stream past a worker's 128 MiB; smaller ones cost collections.
+  -sMEMORY_GROWTH_GEOMETRIC_STEP=0.07
   -sINITIAL_MEMORY=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sTEXTDECODER=2)

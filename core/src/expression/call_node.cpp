@@ -31,7 +31,10 @@ class PreparedCache final : public RunState {
   std::vector<Entry> entries_;
 };
 
-FW_COLD std::string_view hintFor(const Parameter& parameter, const Value& value) {
+FW_COLD std::string_view hintFor(std::string_view function, const Parameter& parameter, const Value& value) {
+  const bool takesTime = function.ends_with("Time") && parameter.type == "number" && parameter.name != "n";
+  if (takesTime && value.isText()) return "A time is epoch milliseconds; read text with parseTime().";
+  if (function == "length" && value.isList()) return "count() gives the number of a list's items.";
   if (value.isText() && parameter.takes(Kind::Number)) return "Convert it with number().";
   if (parameter.takes(Kind::Text) && !value.isList()) return "Convert it with text().";
   return parameter.takes(Kind::List) ? "[*] takes a lone value as a list of one." : "";
@@ -77,7 +80,7 @@ void CallNode::checkType(Context& context, const Argument& argument, Value& valu
   argument.node->failType(
       context, value,
       concat({functionName(function), "() needs ", parameter.describe(), " as '", parameter.name, "'"}),
-      hintFor(parameter, value));
+      hintFor(functionName(function), parameter, value));
 }
 
 FW_COLD void CallNode::takeConstant(Context& context, std::size_t index) {

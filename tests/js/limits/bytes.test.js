@@ -185,3 +185,24 @@ describe("entityBytes", () => {
     expect(await verdict(XML, "<r>&amp;&#233;</r>", { limits: { entityBytes: 0 } })).toBe("ok");
   });
 });
+
+describe("a record within recordBytes whose values would take too much memory", () => {
+  const limits = { recordBytes: MiB };
+  const dense = (piece) => piece.repeat((MiB - 100) / piece.length);
+
+  test("is one reject in NDJSON", async () => {
+    const mapping = { input: { format: "ndjson" }, steps: [{ each: { on: "values", to: "1" } }] };
+    const rejects = [];
+    const { text } = (await compile(mapping, { limits })).run(`[${dense("[[[]]],")}0]\n[0]\n`, {
+      onReject: ({ diagnostic }) => rejects.push(diagnostic),
+    });
+    expect(rejects).toMatchObject([{ code: "limit_record_bytes", record: 1, line: 1 }]);
+    expect(text).toBe("[1]\n");
+  });
+
+  test("ends an XML run", async () => {
+    const mapping = { input: { format: "xml" } };
+    expect(await verdict(mapping, `<r>${dense("<a/>")}</r>`, { limits })).toBe("limit_record_bytes");
+    expect(await verdict(mapping, `<r>${dense("<name>a longer text</name>")}</r>`, { limits })).toBe("ok");
+  });
+});

@@ -15,6 +15,17 @@ std::string_view withoutReturn(std::string_view line) {
   return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
 }
 
+FW_COLD JsonFault explainLine(std::string_view line, std::uint64_t depthLimit) {
+  JsonFault fault = explainJson(line, depthLimit);
+  const std::string_view before = between(line.data(), fault.at);
+  const bool opensLongerValue = fault.at == endOf(line) && (line.ends_with('[') || line.ends_with('{'));
+  const bool startsSecondValue =
+      fault.at < endOf(line) && *fault.at == '{' && !findJsonFault(before, depthLimit);
+  if (opensLongerValue || startsSecondValue)
+    fault.diagnostic.hint = "If a line feed does not end each record, set input.format to json.";
+  return fault;
+}
+
 }  // namespace
 
 FW_COLD JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path)
@@ -112,14 +123,25 @@ FW_COLD bool JsonLineReader::readOneLine(std::string_view rest, InputRecord& rec
   } else if (lineEnd == endOf(rest) && !setup_.input.ended()) {
     searched_ = rest.size();
     return false;
-  } else if (parser_.parseAll(record.source, setup_.context.arena, projection(), limits.depth,
-                              record.value)) {
-    record.source = parser_.source();
   } else {
-    record.fault = placed(setup_.input, explainJson(record.source, limits.depth));
+    parseLine(record);
   }
   searched_ = 0;
   return true;
+}
+
+FW_COLD void JsonLineReader::parseLine(InputRecord& record) {
+  const std::uint64_t depth = setup_.context.limits.depth;
+  try {
+    if (parser_.parseAll(record.source, setup_.context.arena, projection(), depth, record.value)) {
+      record.source = parser_.source();
+    } else {
+      record.fault = placed(setup_.input, explainLine(record.source, depth));
+    }
+  } catch (Failure& tooLarge) {
+    parser_.forget();
+    record.fault = std::move(tooLarge.diagnostic);
+  }
 }
 
 const Projection& JsonLineReader::projection() const {

@@ -17,6 +17,7 @@ class JsonLineReader final : public Reader {
   ReadResult nextLine(InputRecord& record);
   bool readFromBatch(std::string_view rest, InputRecord& record);
   bool readOneLine(std::string_view rest, InputRecord& record);
+  void parseLine(InputRecord& record);
   [[nodiscard]] const Projection& projection() const;
 
   ReaderSetup setup_;
