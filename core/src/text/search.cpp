@@ -117,13 +117,4 @@ std::string_view trimSpace(Workspace& workspace, std::string_view text) {
   return kept;
 }
 
-std::string_view trimControls(Workspace& workspace, std::string_view text) {
-  const auto isControl = [](char c) { return static_cast<std::uint8_t>(c) <= ' '; };
-  std::string_view kept = text;
-  while (!kept.empty() && isControl(kept.front())) kept.remove_prefix(1);
-  while (!kept.empty() && isControl(kept.back())) kept.remove_suffix(1);
-  workspace.spendBytes(text.size() - kept.size());
-  return kept;
-}
-
 }  // namespace fieldwright

@@ -30,7 +30,5 @@ Value splitText(Workspace& workspace, std::string_view text, std::string_view se
 
 /// Without Unicode white space and byte-order marks at either end.
 std::string_view trimSpace(Workspace& workspace, std::string_view text);
-/// Without characters up to U+0020 at either end, as Java trims.
-std::string_view trimControls(Workspace& workspace, std::string_view text);
 
 }  // namespace fieldwright

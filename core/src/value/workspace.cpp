@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/utf8.hpp"
-
 namespace fieldwright {
 
 namespace {
@@ -38,11 +36,6 @@ void TextBuilder::append(std::string_view text) {
   }
   copyBytes(bytes_ + size_, text.data(), text.size());
   size_ += text.size();
-}
-
-void TextBuilder::pushCodePoint(char32_t codePoint) {
-  char bytes[4];
-  append(between(bytes, writeCodePoint(bytes, codePoint)));
 }
 
 ListBuilder::ListBuilder(Workspace& workspace, std::size_t expected)

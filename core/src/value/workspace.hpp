@@ -72,7 +72,6 @@ class TextBuilder {
   explicit TextBuilder(Workspace& workspace, std::size_t expected = 32);
   void append(std::string_view text);
   void push(char byte) { append({&byte, 1}); }
-  void pushCodePoint(char32_t codePoint);
   [[nodiscard]] std::string_view view() const { return {bytes_, size_}; }
   [[nodiscard]] Value finish() const { return Value::text(view()); }
 

@@ -13,7 +13,7 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*\]|\{\s*\}|[[\]{},]|[^\s[\]{},:]+/g
 const PLAIN_NAME = /^[@#]?[\p{L}_][\p{L}\p{M}\d_]*(?::[\p{L}_][\p{L}\p{M}\d_]*)?$/u;
 const KEYWORD = /^(?:true|false|null|and|or|not|in)$/;
 
-export function spellName(name: string): string {
+function spellName(name: string): string {
   return PLAIN_NAME.test(name) && !KEYWORD.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
 }
 
