@@ -24,8 +24,8 @@ void writeJson(Workspace& workspace, const Value& value, Buffer& out, unsigned i
 /// Appends quoted, escaped text.
 void writeJsonString(std::string_view text, Buffer& out);
 
-/// For cold paths: compact JSON with no limit on its size.
-std::string toJson(const Value& value);
+/// For cold paths: JSON with no limit on its size.
+std::string toJson(const Value& value, unsigned indent = 0);
 std::string quoteJson(std::string_view text);
 
 }  // namespace fieldwright

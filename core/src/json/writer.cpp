@@ -217,10 +217,10 @@ void writeJsonString(std::string_view text, Buffer& out) {
   out.push('"');
 }
 
-FW_COLD std::string toJson(const Value& value) {
+FW_COLD std::string toJson(const Value& value, unsigned indent) {
   Arena arena;
   Workspace workspace(arena, {.depth = Limits::kMaxDepth * 2, .recordBytes = INT64_MAX, .work = INT64_MAX});
-  writeJson(workspace, value, workspace.scratch);
+  writeJson(workspace, value, workspace.scratch, indent);
   return std::string(workspace.scratch.view());
 }
 

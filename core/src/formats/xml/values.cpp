@@ -14,6 +14,7 @@ constexpr std::uint32_t kMostExpectedFields = 32;
 
 /// Text that pugixml has ended with a NUL, somewhere before `limit`.
 Value textAt(const char* text, const char* limit) {
+  if (*text == '\0') return Value::plainText("");  // This may be pugixml's own, outside the markup.
   const char* end =
       findFirst(text, limit, [](auto byte) { return (byte < 0x20) | (byte == '"') | (byte == '\\'); });
   if (*end == '\0') return Value::plainText(between(text, end));

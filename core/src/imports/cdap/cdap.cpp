@@ -55,9 +55,8 @@ void includeTables(const Value& given, const KeyIndex& used, MappingBuilder& map
   JsonObject tables;
   for (const Member& table : given.members()) {
     if (!table.value.isObject() || used.find(table.name()) == KeyIndex::kAbsent) continue;
-    // From its rows rather than its text, in which a key may repeat.
-    const std::span<const Member> rows = table.value.members();
-    tables.json(table.name(), toJson(Value::object(rows.data(), rows.size())));
+    // Indented, it is written from its values rather than copied from its text, in which a key may repeat.
+    tables.json(table.name(), toJson(table.value, 1));
   }
   if (!tables.empty()) mapping.section("tables", tables.finish());
 }
