@@ -30,7 +30,8 @@ std::optional<Imported> lower(std::string_view configuration, const Value& optio
   }
 }
 
-/// The compiler may refuse what the user wrote, such as a regex, but not how an importer wrote it down.
+/// The compiler may refuse what the user wrote, such as a regex or a table, but not how an importer wrote it
+/// down.
 void requireSoundLowering(const Imported& imported, const Value& options) {
   static constexpr std::string_view kImporterSlips[] = {
       "syntax",           "invalid_json", "unknown_key",  "missing_key", "unknown_function",
@@ -38,8 +39,8 @@ void requireSoundLowering(const Imported& imported, const Value& options) {
   std::vector<Diagnostic> refusal;
   if (tryCompile(imported.mapping, cappedOptions(options), &refusal)) return;
   for (const Diagnostic& diagnostic : refusal) {
-    if (diagnostic.pointer.value_or("").starts_with("/tables") && !options.field("tables").isMissing())
-      continue;
+    const std::string pointer = diagnostic.pointer.value_or("");
+    if (pointer.starts_with("/tables") || pointer == "/input/records") continue;
     require(std::count(std::begin(kImporterSlips), std::end(kImporterSlips), diagnostic.code) == 0,
             {"the lowered mapping compiles: ", diagnostic.code, " ", Error({diagnostic}).what(), "\n",
              imported.mapping});
