@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "fieldwright/fieldwright.hpp"
 #include "support/files.hpp"
 #include "targets.hpp"
 
@@ -41,6 +42,14 @@ TEST_CASE("fuzz targets") {
     CHECK(target.check({sample[0], sample[1], sample[2]}));
     CHECK_FALSE(target.check(fuzzing::splitInput("{\xFF")));
   }
+}
+
+// Not in the corpus: JavaScript gives tables as objects, in which no key can repeat.
+TEST_CASE("a key that repeats inside a CDAP table's value takes its last value once imported") {
+  const Mapper imported =
+      Mapper::compile(R"({"name":"ValueMapper","type":"transform","properties":{"mapping":"x:t:y"}})",
+                      R"({"tables":{"t":{"a":{"b":1,"b":2}}}})");
+  CHECK(Mapper::compile(imported.mapping()).run(R"({"x":"a"})").output == "{\"y\":{\"b\":2}}\n");
 }
 
 }  // namespace
