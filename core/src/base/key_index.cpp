@@ -1,7 +1,7 @@
 #include "base/key_index.hpp"
 
 #include <algorithm>
-#include <span>
+#include <bit>
 
 #include "base/bytes.hpp"
 
@@ -41,42 +41,48 @@ void seedKeyHash(std::uint64_t seed) {
 }
 
 KeyIndex::Slot* KeyIndex::slotFor(std::string_view key, std::uint32_t hash) const {
-  for (std::uint32_t at = hash;; ++at) {
-    Slot& slot = slots_[at & (capacity_ - 1)];
-    if (slot.number == kAbsent || (slot.hash == hash && sameText(keys_[slot.number], key))) return &slot;
+  const std::uint32_t count = capacity();
+  const std::uint32_t tag = tagOf(hash);
+  // The hash's high bits choose the slot, so its low bits make the tag.
+  for (auto at = static_cast<std::uint32_t>(std::uint64_t{hash} * count >> 32);;
+       at = at + 1 == count ? 0 : at + 1) {
+    Slot& slot = slots_[at];
+    if (slot == kAbsent) return &slot;
+    if ((slot & ~numberMask_) == tag && sameText(keys_[slot & numberMask_], key)) return &slot;
   }
 }
 
 std::uint32_t KeyIndex::find(std::string_view key) const {
-  return size_ == 0 ? kAbsent : slotFor(key, hashKey(key))->number;
+  if (size_ == 0) return kAbsent;
+  const Slot slot = *slotFor(key, hashKey(key));
+  return slot == kAbsent ? kAbsent : slot & numberMask_;
 }
 
 std::uint32_t KeyIndex::add(Arena& arena, std::string_view key) {
-  if (size_ == roomIn(capacity_)) reserve(arena, size_ + 1);
+  if (size_ == room_) reserve(arena, size_ + 1);
   const std::uint32_t hash = hashKey(key);
   Slot& slot = *slotFor(key, hash);
-  if (slot.number == kAbsent) {
+  if (slot == kAbsent) {
     keys_[size_] = key;
-    slot = {hash, size_++};
+    slot = tagOf(hash) | size_++;
   }
-  return slot.number;
+  return slot & numberMask_;
 }
 
 [[gnu::noinline]] void KeyIndex::reserve(Arena& arena, std::size_t count) {
-  std::uint32_t capacity = std::max(capacity_, 4U);
-  while (roomIn(capacity) < count) capacity *= 2;
-  if (capacity == capacity_) return;
-  Slot* const slots = arena.allocate<Slot>(capacity);
-  keys_ = copyItems<std::string_view>(arena.allocate<std::string_view>(roomIn(capacity)), {keys_, size_});
-  std::fill_n(slots, capacity, Slot{kAbsent, kAbsent});
-  for (const Slot& slot : std::span(slots_, capacity_)) {
-    if (slot.number == kAbsent) continue;
-    std::uint32_t at = slot.hash;
-    while (slots[at & (capacity - 1)].number != kAbsent) ++at;
-    slots[at & (capacity - 1)] = slot;
-  }
+  if (count <= room_) return;
+  const std::uint32_t room = std::max({static_cast<std::uint32_t>(count), room_ * 2, 3U});
+  Slot* const slots = arena.allocate<Slot>(room + room / 2);
+  keys_ = copyItems<std::string_view>(arena.allocate<std::string_view>(room), {keys_, size_});
   slots_ = slots;
-  capacity_ = capacity;
+  room_ = room;
+  // No number has all these bits, so no slot in use looks absent.
+  numberMask_ = std::bit_ceil(room + 1) - 1;
+  std::fill_n(slots_, capacity(), kAbsent);
+  for (std::uint32_t number = 0; number < size_; ++number) {
+    const std::uint32_t hash = hashKey(keys_[number]);
+    *slotFor(keys_[number], hash) = tagOf(hash) | number;
+  }
 }
 
 }  // namespace fieldwright

@@ -24,18 +24,19 @@ class KeyIndex {
   [[nodiscard]] std::uint32_t size() const { return size_; }
 
  private:
-  /// Small, as a large table's slots are read at random.
-  struct Slot {
-    std::uint32_t hash;
-    std::uint32_t number;
-  };
+  /// A key's number in the bits of `numberMask_`, and part of its hash above them. It is small, as a large
+  /// table's slots are read at random and should stay in the cache.
+  using Slot = std::uint32_t;
   [[nodiscard]] Slot* slotFor(std::string_view key, std::uint32_t hash) const;
-  [[nodiscard]] static std::uint32_t roomIn(std::uint32_t capacity) { return capacity / 4 * 3; }
+  [[nodiscard]] std::uint32_t tagOf(std::uint32_t hash) const { return hash * (numberMask_ + 1); }
+  [[nodiscard]] std::uint32_t capacity() const { return room_ + room_ / 2; }
 
   Slot* slots_ = nullptr;
   /// By number.
   std::string_view* keys_ = nullptr;
-  std::uint32_t capacity_ = 0;
+  std::uint32_t numberMask_ = 0;
+  /// How many keys fit.
+  std::uint32_t room_ = 0;
   std::uint32_t size_ = 0;
 };
 
