@@ -5,32 +5,33 @@ endif()
 
 # The shipped wasm is optimised for speed where every record passes, for both where many do, and else for size.
 set(hot_files
-    "base/(arena|buffer|key_index)"
-    "engine/(engine|pipeline|source)"
-    "expression/(call_node|operator_nodes|path_node|value_nodes)"
-    "formats/(csv/rows|json/line_reader|input_buffer)"
-    "formats/xml/(capture|element_writer|scanner|values)"
-    "json/(parser|writer)"
-    "steps/(nest/tree|targets)"
-    "time/read"
-    "value/(projection|value|workspace)")
+    base/arena base/buffer base/input_buffer base/key_index
+    engine/engine engine/pipeline engine/source
+    formats/csv/rows formats/json/line_reader
+    formats/xml/capture formats/xml/element_writer formats/xml/scanner formats/xml/values
+    json/parser json/writer
+    runtime/call_node runtime/edits runtime/operator_nodes runtime/path_node runtime/value_nodes
+    steps/nest/tree
+    time/read
+    value/projection value/value value/workspace)
 set(warm_files
-    "base/utf8"
-    "formats/(csv/(cell_writer|reader)|json/(extent|output))"
-    "formats/xml/(characters|start_tag)"
-    "functions/(convert|presence|time)"
-    "json/(structural_index|tokens)"
-    "number/(arithmetic|decimal|parse)"
-    "steps/(move_steps|moves)"
-    "time/(fields|write)"
-    "value/(compare|copy)")
+    base/json_tokens base/utf8
+    formats/csv/cell_writer formats/csv/reader formats/json/extent formats/json/output
+    formats/xml/start_tag
+    functions/convert functions/presence functions/time
+    json/structural_index
+    number/arithmetic number/decimal number/parse
+    record/compare record/copy
+    runtime/membership_node runtime/routine_nodes
+    steps/move_steps steps/moves
+    time/fields time/write
+    xml/characters)
 
 add_library(fieldwright_core STATIC)
 add_library(fieldwright::core ALIAS fieldwright_core)
 target_include_directories(fieldwright_core PUBLIC include)
 target_compile_features(fieldwright_core PUBLIC cxx_std_20)
-set(libraries fieldwright_simdjson fieldwright_pugixml fieldwright_pcre2 fieldwright_math)
-target_link_libraries(fieldwright_core PRIVATE ${libraries})
+target_link_libraries(fieldwright_core PRIVATE ${fieldwright_libraries})
 if(EMSCRIPTEN)
   target_compile_definitions(fieldwright_core PUBLIC FIELDWRIGHT_NO_DOCS)
   target_link_options(fieldwright_core PUBLIC -fwasm-exceptions)
@@ -41,7 +42,7 @@ function(fieldwright_core_part name level)
   target_include_directories(${name} PRIVATE include src)
   # A fused multiply-add would make doubles differ between platforms.
   target_compile_options(${name} PRIVATE -ffp-contract=off)
-  target_link_libraries(${name} PRIVATE ${libraries})
+  target_link_libraries(${name} PRIVATE ${fieldwright_libraries})
   fieldwright_warnings(${name})
   if(EMSCRIPTEN)
     target_compile_definitions(${name} PRIVATE FIELDWRIGHT_NO_DOCS)
@@ -60,10 +61,11 @@ endfunction()
 
 if(EMSCRIPTEN)
   foreach(part hot warm)
-    foreach(pattern IN LISTS ${part}_files)
-      set(matching ${sources})
-      list(FILTER matching INCLUDE REGEX "^src/${pattern}\\.cpp")
-      list(APPEND ${part} ${matching})
+    foreach(name IN LISTS ${part}_files)
+      if(NOT "src/${name}.cpp" IN_LIST sources)
+        message(FATAL_ERROR "${part}_files lists ${name}, but there is no core/src/${name}.cpp")
+      endif()
+      list(APPEND ${part} "src/${name}.cpp")
     endforeach()
   endforeach()
   list(REMOVE_ITEM sources ${hot} ${warm})

@@ -6,7 +6,7 @@ fieldwright_fetch(doctest VERSION 2.4.11 DEBIAN doctest
 function(fieldwright_program name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/core/src" "${PROJECT_SOURCE_DIR}/tests/native")
-  target_link_libraries(${name} PRIVATE fieldwright::core fieldwright_simdjson fieldwright_pugixml fieldwright_pcre2)
+  target_link_libraries(${name} PRIVATE fieldwright::core ${fieldwright_libraries})
   fieldwright_warnings(${name})
 endfunction()
 

@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "functions/signature.hpp"
+#include "base/failure.hpp"
 #include "targets.hpp"
 
 namespace fieldwright::fuzzing {

@@ -3,10 +3,9 @@
 
 #include <string>
 
+#include "api/registry.hpp"
 #include "base/failure.hpp"
-#include "functions/function.hpp"
 #include "json/json.hpp"
-#include "steps/step.hpp"
 #include "support/case.hpp"
 #include "support/check_case.hpp"
 
@@ -38,7 +37,7 @@ std::string commaSeparated(std::string lines) {
 }
 
 TEST_CASE("doc examples of functions") {
-  for (const FunctionFamily& family : functionFamilies()) {
+  for (const FunctionFamily& family : fullRegistry().functions) {
     for (const FunctionSpec& function : family.functions) {
       INFO(std::string(function.signature));
       CHECK(function.doc.text != nullptr);
@@ -54,7 +53,7 @@ TEST_CASE("doc examples of functions") {
 }
 
 TEST_CASE("doc examples of steps") {
-  for (const StepSpec* step : stepSpecs()) {
+  for (const StepSpec* step : fullRegistry().steps) {
     INFO(std::string(step->verb));
     CHECK(step->doc.examples[0].source != nullptr);
     for (const Example& example : step->doc.examples) {

@@ -7,11 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "formats/format.hpp"
-#include "functions/function.hpp"
+#include "api/registry.hpp"
 #include "json/json.hpp"
-#include "mapping/sections.hpp"
-#include "steps/step.hpp"
+#include "tree/sections.hpp"
 
 namespace fieldwright {
 namespace {
@@ -45,28 +43,25 @@ Json object(std::initializer_list<std::pair<const char*, Json>> members) {
   return joined("{", items, "}");
 }
 
-std::string_view trimmed(std::string_view words) {
-  while (words.starts_with(' ')) words.remove_prefix(1);
-  return words;
-}
-
-Json describeOptions(std::span<const OptionSpec> options) {
+/// `firstType` stands in for the type of the first option.
+Json describeOptions(std::span<const OptionSpec> options, const std::string& firstType = {}) {
   std::vector<Json> items;
   for (const OptionSpec& option : options) {
     std::string_view name = option.name;
     const bool required = name.ends_with('!');
     if (required) name.remove_suffix(1);
-    items.push_back(object({{"name", quoteJson(name)},
-                            {"type", text(option.type)},
-                            {"required", flag(required)},
-                            {"text", text(option.doc.text)}}));
+    items.push_back(
+        object({{"name", quoteJson(name)},
+                {"type", text(items.empty() && !firstType.empty() ? firstType.c_str() : option.type)},
+                {"required", flag(required)},
+                {"text", text(option.doc.text)}}));
   }
   return list(items);
 }
 
 Json describeSteps() {
   std::vector<Json> items;
-  for (const StepSpec* step : stepSpecs()) {
+  for (const StepSpec* step : fullRegistry().steps) {
     std::vector<Json> examples;
     for (const Example& example : step->doc.examples) {
       if (example.source == nullptr) continue;
@@ -83,27 +78,13 @@ Json describeSteps() {
   return list(items);
 }
 
-/// `parameter` is `name: type`, `name?: type` or `...name: type`.
-Json describeParameter(std::string_view parameter) {
-  const std::size_t colon = parameter.find(':');
-  std::string_view name = trimmed(parameter.substr(0, colon));
-  const bool repeats = name.starts_with("...");
-  const bool optional = name.ends_with('?');
-  if (repeats) name.remove_prefix(3);
-  if (optional) name.remove_suffix(1);
-  return object({{"name", quoteJson(name)},
-                 {"type", quoteJson(trimmed(parameter.substr(colon + 1)))},
-                 {"optional", flag(optional || repeats)},
-                 {"repeats", flag(repeats)}});
-}
-
-Json describeParameters(std::string_view signature) {
-  const std::size_t end = signature.rfind(')');
+Json describeParameters(const Signature& signature) {
   std::vector<Json> items;
-  for (std::size_t start = signature.find('(') + 1; start < end;) {
-    const std::size_t stop = signature.find_first_of(",)", start);
-    items.push_back(describeParameter(signature.substr(start, stop - start)));
-    start = stop + 1;
+  for (const Parameter& parameter : signature.parameters) {
+    items.push_back(object({{"name", quoteJson(parameter.name)},
+                            {"type", quoteJson(parameter.type)},
+                            {"optional", flag(parameter.optional)},
+                            {"repeats", flag(parameter.repeats)}}));
   }
   return list(items);
 }
@@ -116,18 +97,20 @@ Json describeFunction(const FunctionFamily& family, const FunctionSpec& function
                                {"result", text(example.result)},
                                {"input", example.input != nullptr ? text(example.input) : ""}}));
   }
+  Arena arena;
+  const Signature& signature = parseSignature(arena, function.signature);
   return object({{"name", quoteJson(functionName(function))},
                  {"family", text(family.name)},
-                 {"signature", text(function.signature)},
-                 {"parameters", describeParameters(function.signature)},
+                 {"signature", quoteJson(signature.text)},
+                 {"parameters", describeParameters(signature)},
                  {"text", text(function.doc.text)},
                  {"examples", list(examples)}});
 }
 
 Json describeFunctions(bool compat) {
   std::vector<Json> items;
-  for (const FunctionFamily& family : functionFamilies()) {
-    if ((std::string_view(family.name) == "compat") != compat) continue;
+  for (const FunctionFamily& family : fullRegistry().functions) {
+    if (family.forImports != compat) continue;
     for (const FunctionSpec& function : family.functions) items.push_back(describeFunction(family, function));
   }
   return list(items);
@@ -145,16 +128,17 @@ Json describeFormats(std::span<const Spec* const> formats) {
 }
 
 Json describeCatalog() {
-  return object({{"steps", describeSteps()},
-                 {"functions", describeFunctions(false)},
-                 {"compat", describeFunctions(true)},
-                 {"inputs", describeFormats(inputSpecs())},
-                 {"outputs", describeFormats(outputSpecs())},
-                 {"sections", object({{"mapping", describeOptions(mappingOptions())},
-                                      {"step", describeOptions(stepOptions())},
-                                      {"input", describeOptions(inputOptions())},
-                                      {"output", describeOptions(outputOptions())},
-                                      {"limits", describeOptions(limitOptions())}})}});
+  return object(
+      {{"steps", describeSteps()},
+       {"functions", describeFunctions(false)},
+       {"compat", describeFunctions(true)},
+       {"inputs", describeFormats(fullRegistry().inputs)},
+       {"outputs", describeFormats(fullRegistry().outputs)},
+       {"sections", object({{"mapping", describeOptions(mappingOptions())},
+                            {"step", describeOptions(stepOptions())},
+                            {"input", describeOptions(inputOptions(), formatType(fullRegistry().inputs))},
+                            {"output", describeOptions(outputOptions(), formatType(fullRegistry().outputs))},
+                            {"limits", describeOptions(limitOptions())}})}});
 }
 
 }  // namespace

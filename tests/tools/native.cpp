@@ -71,20 +71,20 @@ std::string toJsonList(const std::vector<fieldwright::Diagnostic>& diagnostics) 
 std::string outcomeOf(std::string_view mapping, std::string_view input) {
   using std::to_string;
   try {
-    const auto [output, events, summary] =
+    const fieldwright::Result result =
         fieldwright::Mapper::compile(mapping).run(input, {.now = 0, .seed = 0, .keepGoing = true});
     std::string rejects;
-    for (const fieldwright::Event& event : events) {
+    for (const fieldwright::Event& event : result.events) {
       rejects += fieldwright::concat({rejects.empty() ? "" : ",", R"({"diagnostic":)",
                                       fieldwright::diagnosticToJson(event.diagnostic), R"(,"source":)",
                                       fieldwright::quoteJson(event.text), "}"});
     }
-    const fieldwright::Counts& counts = summary.counts;
-    return fieldwright::concat({R"({"text":)", fieldwright::quoteJson(output), R"(,"rejects":[)", rejects,
-                                R"(],"warnings":)", toJsonList(summary.warnings), R"(,"counts":{"read":)",
-                                to_string(counts.read), R"(,"written":)", to_string(counts.written),
-                                R"(,"filtered":)", to_string(counts.filtered), R"(,"rejected":)",
-                                to_string(counts.rejected), "}}"});
+    const fieldwright::Counts& counts = result.summary.counts;
+    return fieldwright::concat({R"({"text":)", fieldwright::quoteJson(result.output), R"(,"rejects":[)",
+                                rejects, R"(],"warnings":)", toJsonList(result.summary.warnings),
+                                R"(,"counts":{"read":)", to_string(counts.read), R"(,"written":)",
+                                to_string(counts.written), R"(,"filtered":)", to_string(counts.filtered),
+                                R"(,"rejected":)", to_string(counts.rejected), "}}"});
   } catch (const fieldwright::Error& error) {
     return R"({"errors":)" + toJsonList(error.diagnostics()) + "}";
   }

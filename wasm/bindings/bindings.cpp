@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/importers.hpp"
 #include "base/key_index.hpp"
+#include "base/second_module.hpp"
 #include "base/spelling.hpp"
 #include "fieldwright/fieldwright.hpp"
 #include "host.hpp"
@@ -85,12 +85,12 @@ std::string takeStaged() {
 
 Address initialize(double hashSeed) {
   seedKeyHash(static_cast<std::uint64_t>(hashSeed));
-  importersLinked = !FIELDWRIGHT_SPLIT;
+  secondModuleLinked = !FIELDWRIGHT_SPLIT;
   return addressOf(&exchange);
 }
 
 Address noteImportersLinked() {
-  importersLinked = true;
+  secondModuleLinked = true;
   return kSucceeded;
 }
 
@@ -112,7 +112,7 @@ Address compile(std::size_t mappingSize) {
           Mapper::compile(text.substr(0, mappingSize), text.substr(mappingSize), javaScriptHost()));
       reply.addMapper(*mapper);
       return addressOf(mapper.release());
-    } catch (const ImportersNeeded&) {
+    } catch (const SecondModuleNeeded&) {
       return kNeedsImporters;
     }
   });

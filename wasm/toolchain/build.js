@@ -11,11 +11,12 @@ import {
 import { join, relative } from "node:path";
 import { buildWasm } from "./cmake.js";
 import { ensurePackages, runPackage } from "./packages.js";
-import { announce, root } from "./shell.js";
+import { announce, root, SetupError } from "./shell.js";
 import { splitWasm } from "./split.js";
 
 const dist = join(root, "dist");
 const ENTRIES = ["node", "browser", "inline", "workerd", "edge-light"];
+const WASM_URL = /new URL\(.fieldwright\.wasm.[^)]*\)\.href/;
 const QUIET = "--log-level=warning";
 
 /**
@@ -41,7 +42,8 @@ function packageWasm(folder) {
   writeFileSync(join(dist, "wasm-base64.js"), embedded);
   // The loader never fetches the wasm, but a bundler that saw its URL there would ship the file regardless.
   const glue = readFileSync(join(folder, "fieldwright.js"), "utf8");
-  writeFileSync(join(dist, "glue.js"), glue.replace(/new URL\(.fieldwright\.wasm.[^)]*\)\.href/, '""'));
+  if (!WASM_URL.test(glue)) throw new SetupError(`Emscripten's loader no longer holds ${WASM_URL}`);
+  writeFileSync(join(dist, "glue.js"), glue.replace(WASM_URL, '""'));
   runPackage("esbuild", ["dist/glue.js", "--minify", "--outfile=dist/glue.js", "--allow-overwrite", QUIET]);
   writeFileSync(stamp, flavour);
 }
@@ -115,12 +117,22 @@ function buildPlayground() {
   writeFileSync(stamp, "");
 }
 
-export function build() {
+/** All of dist/ that comes from C++. */
+export function buildModules() {
   ensurePackages();
   const folder = buildWasm();
   mkdirSync(dist, { recursive: true });
   packageWasm(folder);
+}
+
+/** The rest, which needs the modules. */
+export function buildScripts() {
   writeCatalog();
   compileTypeScript();
   buildPlayground();
+}
+
+export function build() {
+  buildModules();
+  buildScripts();
 }

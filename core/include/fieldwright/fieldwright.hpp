@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -33,6 +34,12 @@ struct Diagnostic {
   std::uint64_t record = 0;
   std::uint64_t line = 0;
   std::uint64_t column = 0;
+  /// If the run was given `fileNames`: the document that the record is in, and its number there.
+  std::string file;
+  std::uint64_t recordInFile = 0;
+  /// For a fault in one field of a record: that field, as `lines[2].qty`, and the input fields it comes from.
+  std::optional<std::string> path;
+  std::vector<std::string> sources;
 };
 
 /// The only exception of ours. `what()` spells out every diagnostic.
@@ -66,10 +73,39 @@ class Host {
   virtual std::optional<std::int32_t> zoneOffset(std::string_view zone, std::int64_t epochMs) = 0;
   /// Null if the character set is unknown.
   virtual std::unique_ptr<Transcoder> transcoder(std::string_view encoding) = 0;
+  /// UTF-8 text in the Unicode form NFC, NFD, NFKC or NFKD; nothing if this host cannot do that.
+  virtual std::optional<std::string> normalize(std::string_view /*text*/, std::string_view /*form*/) {
+    return {};
+  }
 };
 
 /// The operating system's clock, entropy, zone files and character sets. Native builds only.
 Host& systemHost();
+
+/// A function of the caller's that mappings may call, with any number of arguments. They and the result are
+/// JSON text, or empty for missing. A std::exception that it throws rejects the record. It is never called at
+/// compile time.
+struct Function {
+  std::string name;
+  std::function<std::string(std::span<const std::string> arguments)> call;
+};
+
+/// The document of one of the mapping's `references`. It is read at once, so it need only outlast the call.
+struct Reference {
+  std::string name;
+  std::string_view document;
+  /// It is UTF-8 already, whatever encoding it or the mapping names.
+  bool decoded = false;
+};
+
+struct CompileOptions {
+  /// A JSON object with any of `tables`, `functions`, `limits`, `input`, `output` and `only`.
+  std::string json;
+  /// These win over the mapping's own.
+  std::vector<Function> functions;
+  /// These are indexed once, for all runs.
+  std::vector<Reference> references;
+};
 
 struct RunOptions {
   /// A JSON object of values for the mapping's declared variables.
@@ -88,6 +124,14 @@ struct RunOptions {
   bool recordsOut = false;
   /// Write, in place of the output, a JSON list that shows this many records after each step.
   std::optional<std::uint64_t> trace;
+  /// These win over those given to `compile`.
+  std::vector<Reference> references;
+  /// The documents' names in order, for `$file` and diagnostics. With `inputs`, those of the first input.
+  std::vector<std::string> fileNames;
+  /// A step that fails on one field tries its others too, so that a reject has all of a record's faults.
+  bool allErrors = false;
+  /// A document that cannot be read to its end is one reject, and the next one follows.
+  bool skipBadFiles = false;
 };
 
 struct Event {
@@ -97,6 +141,8 @@ struct Event {
   std::string text;
   /// For a log or status, only `record` is set.
   Diagnostic diagnostic;
+  /// For a reject: `diagnostic`, and the record's other faults.
+  std::vector<Diagnostic> diagnostics;
 };
 
 struct Counts {
@@ -108,6 +154,8 @@ struct Counts {
 
 struct Summary {
   Counts counts;
+  /// How many records went to each of `Mapper::outputNames()`.
+  std::vector<std::uint64_t> written;
   /// The declared variables, as a JSON object.
   std::string variables;
   std::optional<std::string> status;
@@ -116,6 +164,8 @@ struct Summary {
 
 struct Result {
   std::string output;
+  /// One for each of `Mapper::outputNames()`.
+  std::vector<std::string> outputs;
   std::vector<Event> events;
   Summary summary;
 };
@@ -157,6 +207,8 @@ class Run {
   State advance();
   /// Valid until the next `advance`.
   [[nodiscard]] std::string_view output() const;
+  /// The same for one of `Mapper::outputNames()`.
+  [[nodiscard]] std::string_view output(std::size_t named) const;
   [[nodiscard]] std::span<const Event> events() const;
   [[nodiscard]] Counts counts() const;
   /// Complete once the run is done.
@@ -169,9 +221,11 @@ class Run {
 /// A compiled mapping: immutable, cheap to copy, and safe to share between threads.
 class Mapper {
  public:
-  /// `mapping` is JSON text, or another system's export. `options` is a JSON object with any of `tables`,
-  /// `limits`, `input`, `output` and `only`. `host` must outlive the mapper. Throws Error with every mistake.
+  /// `mapping` is JSON text, or another system's export. `options` is `CompileOptions::json`.
+  /// `host` must outlive the mapper. Throws Error with every mistake.
   static Mapper compile(std::string_view mapping, std::string_view options = {}, Host& host = systemHost());
+  static Mapper compileWith(std::string_view mapping, const CompileOptions& options,
+                            Host& host = systemHost());
 
   /// The mapping in the native format, as JSON.
   [[nodiscard]] const std::string& mapping() const;
@@ -183,12 +237,24 @@ class Mapper {
   [[nodiscard]] std::string_view outputFormat() const;
   /// True if the output is one record and not a list of them.
   [[nodiscard]] bool writesSingleRecord() const;
+  /// The names under `outputs`, and the same two answers for each of those.
+  [[nodiscard]] std::vector<std::string> outputNames() const;
+  [[nodiscard]] std::string_view outputFormat(std::size_t named) const;
+  [[nodiscard]] bool writesSingleRecord(std::size_t named) const;
+  /// False if the mapping has `outputs` and no `output`.
+  [[nodiscard]] bool hasMainOutput() const;
+  /// A JSON Schema that every record written satisfies.
+  [[nodiscard]] std::string outputSchema() const;
+  [[nodiscard]] std::string outputSchema(std::size_t named) const;
+  /// Runs the mapping's `tests`. Gives `[{ name, passed, differences }]` as JSON.
+  [[nodiscard]] std::string test() const;
 
   [[nodiscard]] Run start(const RunOptions& options = {}) const;
   /// Maps one whole document.
   [[nodiscard]] Result run(std::string_view document, const RunOptions& options = {}) const;
 
  private:
+  friend struct Internals;
   explicit Mapper(std::shared_ptr<const Plan> plan);
   std::shared_ptr<const Plan> plan_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "base/arena.hpp"
 
@@ -24,6 +25,7 @@ class ArenaList {
   }
 
   [[nodiscard]] T& operator[](std::size_t at) const { return items_[at]; }
+  [[nodiscard]] std::span<T> view() const { return {items_, size_}; }
   [[nodiscard]] T* data() const { return items_; }
   [[nodiscard]] std::uint32_t size() const { return size_; }
 

@@ -1,5 +1,7 @@
 #include "base/failure.hpp"
 
+#include <algorithm>
+
 namespace fieldwright {
 
 std::string concat(Parts parts) {
@@ -8,9 +10,22 @@ std::string concat(Parts parts) {
   return joined;
 }
 
-Diagnostic makeDiagnostic(const char* code, Parts message, Parts hint, Position position) {
+std::string_view takeUntil(std::string_view& rest, std::string_view separator) {
+  const std::string_view taken = rest.substr(0, rest.find(separator));
+  rest.remove_prefix(std::min(rest.size(), taken.size() + separator.size()));
+  return taken;
+}
+
+std::string_view codeName(Code code) {
+#define FW_NAME(enumerator, name) name,
+  static constexpr const char* kNames[] = {FW_CODES(FW_NAME)};
+#undef FW_NAME
+  return kNames[static_cast<std::size_t>(code)];
+}
+
+Diagnostic makeDiagnostic(Code code, Parts message, Parts hint, Position position) {
   Diagnostic diagnostic;
-  diagnostic.code = code;
+  diagnostic.code = codeName(code);
   diagnostic.message = concat(message);
   diagnostic.hint = concat(hint);
   diagnostic.line = position.line;
@@ -18,21 +33,21 @@ Diagnostic makeDiagnostic(const char* code, Parts message, Parts hint, Position 
   return diagnostic;
 }
 
-Diagnostic makeWarning(const char* code, Parts message, Parts hint) {
+Diagnostic makeWarning(Code code, Parts message, Parts hint) {
   Diagnostic warning = makeDiagnostic(code, message, hint);
   warning.severity = Severity::Warning;
   return warning;
 }
 
-void fail(const char* code, Parts message, Parts hint) {
+void fail(Code code, Parts message, Parts hint) {
   throw Failure{Reach::Expression, makeDiagnostic(code, message, hint)};
 }
 
-void failRecord(const char* code, Parts message, Parts hint, Position position) {
+void failRecord(Code code, Parts message, Parts hint, Position position) {
   throw Failure{Reach::Record, makeDiagnostic(code, message, hint, position)};
 }
 
-void failRun(const char* code, Parts message, Parts hint, Position position) {
+void failRun(Code code, Parts message, Parts hint, Position position) {
   throw Failure{Reach::Run, makeDiagnostic(code, message, hint, position)};
 }
 

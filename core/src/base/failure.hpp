@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/codes.hpp"
 #include "fieldwright/fieldwright.hpp"
 
 namespace fieldwright {
@@ -13,6 +14,8 @@ namespace fieldwright {
 /// Pieces of a message, joined out of line so that call sites stay small.
 using Parts = std::initializer_list<std::string_view>;
 std::string concat(Parts parts);
+/// Takes the text before the first `separator` off `rest`.
+std::string_view takeUntil(std::string_view& rest, std::string_view separator);
 
 /// A place in the input; both count from 1, the column in code points.
 struct Position {
@@ -34,11 +37,15 @@ struct Failure {
   Diagnostic diagnostic;
 };
 
-Diagnostic makeDiagnostic(const char* code, Parts message, Parts hint = {}, Position position = {});
-Diagnostic makeWarning(const char* code, Parts message, Parts hint = {});
+Diagnostic makeDiagnostic(Code code, Parts message, Parts hint = {}, Position position = {});
+Diagnostic makeWarning(Code code, Parts message, Parts hint = {});
 
-[[noreturn]] void fail(const char* code, Parts message, Parts hint = {});
-[[noreturn]] void failRecord(const char* code, Parts message, Parts hint = {}, Position position = {});
-[[noreturn]] void failRun(const char* code, Parts message, Parts hint = {}, Position position = {});
+inline bool hasCode(const Diagnostic& diagnostic, Code code) {
+  return diagnostic.code == codeName(code);
+}
+
+[[noreturn]] void fail(Code code, Parts message, Parts hint = {});
+[[noreturn]] void failRecord(Code code, Parts message, Parts hint = {}, Position position = {});
+[[noreturn]] void failRun(Code code, Parts message, Parts hint = {}, Position position = {});
 
 }  // namespace fieldwright

@@ -4,17 +4,17 @@ namespace fieldwright {
 
 Diagnostic limitDiagnostic(Limit limit, std::uint64_t allowed, std::string_view subject, Position position) {
   struct Wording {
-    const char* code;
+    Code code;
     const char* option;
     const char* excess;
     const char* unit;
   };
   static constexpr Wording kWordings[] = {
-      {"limit_depth", "depth", " nests deeper than", " levels"},
-      {"limit_record_bytes", "recordBytes", " is larger than", " bytes"},
-      {"limit_held_bytes", "heldBytes", " is larger than", " bytes"},
-      {"limit_work", "work", " takes more than", " units"},
-      {"limit_entity_bytes", "entityBytes", " is larger than", " bytes"},
+      {Code::LimitDepth, "depth", " nests deeper than", " levels"},
+      {Code::LimitRecordBytes, "recordBytes", " is larger than", " bytes"},
+      {Code::LimitHeldBytes, "heldBytes", " is larger than", " bytes"},
+      {Code::LimitWork, "work", " takes more than", " units"},
+      {Code::LimitEntityBytes, "entityBytes", " is larger than", " bytes"},
   };
   const Wording& wording = kWordings[static_cast<std::size_t>(limit)];
   return makeDiagnostic(

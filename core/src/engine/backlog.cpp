@@ -1,6 +1,6 @@
 #include "engine/backlog.hpp"
 
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "formats/format.hpp"
+#include "runtime/format.hpp"
 
 namespace fieldwright {
 

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-#include "expression/nodes.hpp"
 #include "json/json.hpp"
+#include "runtime/nodes.hpp"
 
 namespace fieldwright {
 
 namespace {
 
 std::string spellOut(const Diagnostic& diagnostic) {
-  std::string place;
+  std::string place = diagnostic.file;
   const auto addNumber = [&place](const char* label, std::uint64_t number) {
     if (number != 0) place += concat({place.empty() ? "" : ", ", label, " ", std::to_string(number)});
   };
-  addNumber("record", diagnostic.record);
+  addNumber("record", diagnostic.file.empty() ? diagnostic.record : diagnostic.recordInFile);
   addNumber("line", diagnostic.line);
   addNumber("column", diagnostic.column);
   if (diagnostic.pointer && !diagnostic.pointer->empty())
@@ -33,15 +33,17 @@ FW_COLD std::optional<Diagnostic> warningFor(const Watch& watch, const Context& 
   if (watch.type == Watch::Type::Equality) {
     const auto left = static_cast<Kind>(probe.kinds >> 4);
     const auto right = static_cast<Kind>(probe.kinds & 0xF);
-    return makeWarning("never_same_type",
+    return makeWarning(Code::NeverSameType,
                        {"the sides of ", watch.site.text(), " never had the same type: ", describeKind(left),
                         " and ", describeKind(right)},
                        {"Comparing does not convert; use number(), text() or boolean() on one side."});
   }
+  // The run has said why already.
+  if (context.hasWarned(watch.site, Code::PathNotFound)) return {};
   const auto near = std::find_if(context.nearNames.begin(), context.nearNames.end(),
                                  [&](const auto& entry) { return entry.first == watch.probe; });
   if (near == context.nearNames.end() && watch.type == Watch::Type::OptionalPath) return {};
-  return makeWarning("path_not_found", {watch.path, " was not found in any record"},
+  return makeWarning(Code::PathNotFound, {watch.path, " was not found in any record"},
                      {near == context.nearNames.end() ? std::string_view() : near->second});
 }
 
@@ -56,7 +58,7 @@ std::vector<Diagnostic> runWarnings(const Plan& plan, const Context& context, co
   std::vector<Diagnostic> warnings;
   for (const Diagnostic& warning : context.warnings) {
     // Of several documents, one may well have no records.
-    if (warning.code != "no_records" || counts.read == 0 || plan.inputs.size() > 1)
+    if (!hasCode(warning, Code::NoRecords) || counts.read == 0 || plan.inputs.size() > 1)
       warnings.push_back(warning);
   }
   // One warning per path, however many expressions read it.
@@ -93,6 +95,8 @@ std::string diagnosticToJson(const Diagnostic& diagnostic) {
   addNumber("record", diagnostic.record);
   addNumber("line", diagnostic.line);
   addNumber("column", diagnostic.column);
+  if (!diagnostic.file.empty()) json += concat({R"(,"file":)", quoteJson(diagnostic.file)});
+  addNumber("recordInFile", diagnostic.recordInFile);
   return json += '}';
 }
 

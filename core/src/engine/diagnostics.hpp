@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "expression/context.hpp"
-#include "mapping/plan.hpp"
+#include "plan/plan.hpp"
+#include "runtime/context.hpp"
 
 namespace fieldwright {
 

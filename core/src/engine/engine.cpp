@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
+#include "engine/references.hpp"
 
 namespace fieldwright {
 
@@ -8,7 +9,13 @@ namespace {
 
 Context& prepared(Context& context, const Plan& plan, const RunOptions& options) {
   context.arena.boundByRecordBytes(context.limits.recordBytes);
-  context.slots.resize(plan.slotCount);
+  context.slots.resize(plan.tree.slotCount);
+  context.generations.resize(plan.tree.variables.size());
+  for (const std::string& name : options.fileNames) context.files.push_back({name});
+  if (!plan.references.empty() || !options.references.empty()) {
+    context.indexes = indexReferences(plan, options.references, context.limits);
+    requireIndexes(plan, context.indexes);
+  }
   context.probes.resize(plan.probeCount);
   context.fixedNow = options.now;
   context.seed = options.seed;
@@ -16,21 +23,23 @@ Context& prepared(Context& context, const Plan& plan, const RunOptions& options)
 }
 
 FW_COLD [[noreturn]] void failMisuse(const char* message) {
-  throw Error({makeDiagnostic("misuse", {message})});
+  throw Error({makeDiagnostic(Code::Misuse, {message})});
 }
 
 }  // namespace
 
-FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options)
+FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options, Projecting projecting)
     : plan_(std::move(plan)),
-      context_(arena_, options.streaming ? plan_->streamLimits : plan_->limits, plan_->host),
+      context_(arena_, options.streaming ? plan_->streamLimits : plan_->tree.limits, plan_->host),
       pipeline_(*plan_, prepared(context_, *plan_, options), options),
       backlog_(context_),
       sideBySide_(plan_->inputs[0].name.isText() && !options.recordsIn),
-      mostRecords_(options.trace.value_or(UINT64_MAX)) {
+      traced_(options.trace.value_or(UINT64_MAX)),
+      mostRecords_(plan_->holding.collects && traced_ > 0 ? UINT64_MAX : traced_) {
   for (const PlannedInput& input : plan_->inputs) {
-    sources_.push_back(
-        std::make_unique<Source>(*plan_, input, context_, options.recordsIn, options.trace.has_value()));
+    sources_.push_back(std::make_unique<Source>(*plan_, input, context_, plan_->holding.parentNeeds,
+                                                options.trace ? Projecting::Never : projecting,
+                                                options.recordsIn));
     if (!sideBySide_) break;
     inRow_.push_back(0);
   }
@@ -67,7 +76,7 @@ FW_COLD Run::State Engine::advance() {
   pipeline_.clearOutput();
   waiting_ = false;
   try {
-    pipeline_.output.append(copied_.view());
+    if (copied_.size() > 0) pipeline_.copyInput(copied_.view());
     copied_.clear();
     const Run::State state = work();
     waiting_ = state == Run::State::NeedsInput;
@@ -84,14 +93,14 @@ FW_COLD Run::State Engine::advance() {
 Run::State Engine::work() {
   while (phase_ != Phase::Done) {
     if (pipeline_.isFull()) return Run::State::Paused;
-    if (plan_->collects && pipeline_.mapReleased()) {
+    if (plan_->holding.collects && pipeline_.mapReleased()) {
       arena_.reset();
     } else if (!backlog_.empty() && mapped_ < mostRecords_ && mayMap(backlog_.firstParent())) {
       backlog_.pop(joined_);
       map(joined_, nullptr);
       backlog_.release();
     } else if (phase_ == Phase::Reading) {
-      if (!read()) return Run::State::NeedsInput;
+      if (!(mapped_ < traced_ ? read() : readPastTrace())) return Run::State::NeedsInput;
     } else if (!pipeline_.finishNextCollector()) {
       pipeline_.finishOutput();
       phase_ = Phase::Done;
@@ -100,11 +109,19 @@ Run::State Engine::work() {
   return Run::State::Done;
 }
 
-bool Engine::read() {
-  if (mapped_ >= mostRecords_) {
-    phase_ = Phase::Draining;
-    return true;
+// A trace is often given only the start of a document, so a fault past the records that it shows just ends
+// the input.
+FW_COLD bool Engine::readPastTrace() {
+  try {
+    if (mapped_ < mostRecords_) return read();
+  } catch (const Failure& failure) {
+    if (failure.diagnostic.pointer) throw;
   }
+  phase_ = Phase::Draining;
+  return true;
+}
+
+bool Engine::read() {
   Source& first = *sources_[0];
   const ReadResult result = sideBySide_ ? readSideBySide() : first.next();
   if (result == ReadResult::Record) {
@@ -168,7 +185,7 @@ void Engine::take(InputRecord& record, Source* source) {
 
 bool Engine::mayMap(const Scope* parent) const {
   if (phase_ != Phase::Reading) return true;
-  return !plan_->needsRecordCount && (parent == nullptr || plan_->parentNeeds.metBy(parent));
+  return !plan_->holding.needsRecordCount && (parent == nullptr || plan_->holding.parentNeeds.metBy(parent));
 }
 
 void Engine::map(InputRecord& record, Source* source) {
@@ -195,7 +212,7 @@ FW_COLD void Engine::endInput() {
     if (source->recordCount > 0) continue;
     runsOnce = runsOnce || source->planned.ifEmpty == IfEmpty::Once;
     if (source->planned.ifEmpty != IfEmpty::Error) continue;
-    Diagnostic empty = makeDiagnostic("empty_input", {"the input has no records"});
+    Diagnostic empty = makeDiagnostic(Code::EmptyInput, {"the input has no records"});
     empty.pointer = concat({source->planned.pointer, "/ifEmpty"});
     throw Failure{Reach::Run, std::move(empty)};
   }
@@ -211,7 +228,9 @@ FW_COLD Diagnostic Engine::explain(Failure& failure) {
   const Source& source = *sources_[std::min(wanted_, sources_.size() - 1)];
   if (diagnostic.line != 0 && sideBySide_)
     diagnostic.message += concat({" (in input '", source.planned.name.asText(), "')"});
-  if (diagnostic.line != 0 && source.documentNo > 1)
+  const bool isNamed = wanted_ == 0 && source.documentNo > 0 && source.documentNo <= context_.files.size();
+  if (isNamed && diagnostic.line != 0) diagnostic.file = context_.files[source.documentNo - 1].name;
+  if (diagnostic.line != 0 && source.documentNo > 1 && diagnostic.file.empty())
     diagnostic.message += concat({" (in document ", std::to_string(source.documentNo), ")"});
   return std::move(diagnostic);
 }

@@ -13,7 +13,7 @@ namespace fieldwright {
 /// One run: pulls records from its sources, holds back those that must wait, and hands them to the pipeline.
 class Engine {
  public:
-  Engine(std::shared_ptr<const Plan> plan, const RunOptions& options);
+  Engine(std::shared_ptr<const Plan> plan, const RunOptions& options, Projecting projecting);
 
   [[nodiscard]] std::size_t wantedInput() const { return wanted_; }
   char* reserve(std::size_t capacity);
@@ -32,6 +32,7 @@ class Engine {
   Run::State work();
   /// False if it needs input.
   bool read();
+  bool readPastTrace();
   ReadResult readSideBySide();
   void joinSideBySide();
   void take(InputRecord& record, Source* source);
@@ -51,7 +52,9 @@ class Engine {
   InputRecord joined_;
 
   const bool sideBySide_;
-  /// A trace stops after this many.
+  /// How many records a trace shows. It stops after them, unless the fate of one may depend on those that
+  /// follow.
+  const std::uint64_t traced_;
   const std::uint64_t mostRecords_;
   std::uint64_t mapped_ = 0;
   std::size_t wanted_ = 0;

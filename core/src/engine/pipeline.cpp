@@ -11,76 +11,123 @@ namespace fieldwright {
 
 namespace {
 
-constexpr Site kOutputSite{"/output"};
 constexpr std::uint64_t kWorkOfReleasing = 20;
+
+FW_COLD void noteRecord(const Context& context, Diagnostic& diagnostic) {
+  diagnostic.record = context.origin.recordNo;
+  if (const Context::File* file = context.fileOf(diagnostic.record)) {
+    diagnostic.file = file->name;
+    diagnostic.recordInFile = diagnostic.record - file->recordsBefore;
+  }
+}
 
 }  // namespace
 
 FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions& options)
     : plan_(plan),
       context_(context),
-      format_(options.recordsOut ? recordLinesOutput() : *plan.output),
       keepGoing_(options.keepGoing),
       reportLogs_(options.reportLogs),
       variables_(plan, context, options.variables),
-      writer_(format_.open(context)) {
-  if (options.trace) tracer_ = std::make_unique<Tracer>(plan, context);
-  if (!plan.collects) return;
+      sinks_(plan.outputs.size() + (plan.tree.mainOutput() ? 0 : 1)) {
+  for (std::size_t number = 0; number < plan.outputs.size(); ++number) {
+    Sink& sink = sinks_[number];
+    sink.format =
+        options.recordsOut && &sink == &sinks_.back() ? &recordLinesOutput() : plan.outputs[number].get();
+    sink.writer = sink.format->open(context);
+    copiesInput_ = copiesInput_ || (sink.format->copiesInput && !options.trace);
+  }
+  if (options.trace) tracer_ = std::make_unique<Tracer>(plan, context, *options.trace);
+  if (!plan.holding.collects) return;
   for (const PlannedStep& planned : plan.steps) collectors_.push_back(planned.step->collector(context));
 }
 
 void Pipeline::map(const Value& record, std::string_view source) {
-  if (tracer_) tracer_->addInput(toJson(record));
-  for (const std::uint32_t slot : plan_.localSlots) context_.slots[slot] = Value();
-  if (std::optional<Diagnostic> fault = attempt(record, 0)) reject(std::move(*fault), source);
+  if (tracer_) tracer_->startInput(record);
+  for (const std::uint32_t slot : plan_.tree.localSlots) context_.slots[slot] = Value();
+  if (std::optional<Diagnostic> fault = attempt(record, 0, false)) reject(std::move(*fault), source);
 }
 
-std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t firstStep) {
+std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t from, bool released) {
   const Counts before = counts;
-  outputStart_ = output.size();
+  for (Sink& sink : sinks_) {
+    sink.bytesBefore = sink.bytes.size();
+    sink.writtenBefore = sink.written;
+  }
+  waitingBefore_ = waitingBytes_;
   eventStart_ = eventBytes_;
   context_.record = record;
   context_.restoreWork();
+  ++context_.generation;
   try {
-    runSteps(firstStep);
+    if (released) {
+      const PlannedStep& planned = plan_.steps[step_ = from];
+      context_.site = &planned.tree->site;
+      planned.step->apply(context_, *this);
+      if (tracer_) tracer_->addResult(from, context_.record);
+      from = planned.next;
+    }
+    runSteps(from);
     variables_.keep();
   } catch (Failure& failure) {
     return undo(std::move(failure), before);
   } catch (const std::bad_alloc&) {
-    output.truncate(outputStart_);
+    takeBackOutput();
     throw;
   }
   accept();
   return {};
 }
 
-void Pipeline::runSteps(std::size_t firstStep) {
-  for (std::size_t step = firstStep; step < plan_.steps.size(); ++step) {
+void Pipeline::runSteps(std::size_t step) {
+  for (; step < plan_.steps.size(); step = next_) {
     const PlannedStep& planned = plan_.steps[step];
+    const Site* site = &planned.tree->site;
     step_ = step;
-    context_.site = &planned.site;
+    next_ = planned.next;
+    context_.site = site;
     context_.spend(planned.cost);
+    if (tracer_) tracer_->startVisit(step);
     if (planned.when == nullptr || planned.when->test(context_)) {
-      context_.site = &planned.site;
+      context_.site = site;
       if (planned.role >= StepRole::Collects) return handOver(step);
       const Flow flow = planned.step->apply(context_, *this);
-      if (flow == Flow::Filtered) ++counts.filtered;
+      if (flow == Flow::Filtered) {
+        ++counts.filtered;
+        if (tracer_) tracer_->noteFiltered(step);
+      }
       if (flow != Flow::Next) return;
+      if (tracer_) tracer_->noteVariables(step);
+    } else if (tracer_) {
+      tracer_->noteSkipped(step);
     }
     if (tracer_) tracer_->addResult(step, context_.record);
   }
-  write();
+  step_ = step;
+  if (sinks_.back().writer) return write(sinks_.size() - 1);
+  ++counts.filtered;
+  if (tracer_) tracer_->noteFiltered(step);
 }
 
-void Pipeline::emit(const Value& record) {
+void Pipeline::emit(const Value& record, std::size_t position, std::size_t count) {
+  if (tracer_) tracer_->enterItem(step_, record, position, count);
+  runApart(record, plan_.steps[step_].next);
+  if (tracer_) tracer_->leaveItem();
+}
+
+void Pipeline::emitInto(std::size_t branch, const Value& record) {
+  if (tracer_) tracer_->addResult(step_, record);
+  runApart(record, plan_.steps[step_].cases[branch]);
+}
+
+// What one of several records sets with `let` must not reach the next, unless it is declared.
+void Pipeline::runApart(const Value& record, std::size_t from) {
   const std::size_t step = step_;
-  if (tracer_) tracer_->addResult(step, record);
-  // What one item sets with `let` must not reach the next, unless it is declared.
-  const std::vector<std::uint32_t>& locals = plan_.localSlots;
+  const std::vector<std::uint32_t>& locals = plan_.tree.localSlots;
   Value* saved = context_.arena.allocate<Value>(locals.size());
   for (std::size_t index = 0; index < locals.size(); ++index) saved[index] = context_.slots[locals[index]];
   context_.record = record;
-  runSteps(step + 1);
+  runSteps(from);
   for (std::size_t index = 0; index < locals.size(); ++index) context_.slots[locals[index]] = saved[index];
   if (variables_.pointIntoRecord()) context_.arena.pin();
   step_ = step;
@@ -88,24 +135,39 @@ void Pipeline::emit(const Value& record) {
 
 void Pipeline::handOver(std::size_t step) {
   const Value prepared = collectors_[step]->prepare(context_);
-  const std::size_t count = plan_.heldSlots.size();
-  Value* locals = context_.allocateItems(count);
-  for (std::size_t index = 0; index < count; ++index) locals[index] = context_.slots[plan_.heldSlots[index]];
+  const std::vector<std::uint32_t>& held = plan_.holding.heldSlots;
+  Value* locals = context_.allocateItems(held.size());
+  for (std::size_t index = 0; index < held.size(); ++index) locals[index] = context_.slots[held[index]];
   context_.arena.pin();
-  handovers_.push_back({step, prepared, {locals, count}});
+  handovers_.push_back({step, prepared, {locals, held.size()}});
+  if (tracer_) tracer_->noteHeld(step);
 }
 
-void Pipeline::write() {
-  step_ = plan_.steps.size();
-  context_.site = &kOutputSite;
-  if (format_.single && counts.written > 0 && !tracer_) {
-    failRun("not_single", {"the output must be a single record, but this is a second one"},
+void Pipeline::write(std::size_t output) {
+  Sink& sink = sinks_[output];
+  context_.site = &plan_.tree.outputs[output].site;
+  if (sink.format->single && sink.written > 0 && !tracer_) {
+    failRun(Code::NotSingle, {"the output must be a single record, but this is a second one"},
             {"Leave out 'single', or fold the records into one with 'nest'."});
   }
-  writer_->write(context_, counts.written, output);
+  const std::size_t start = sink.bytes.size();
+  sink.writer->write(context_, sink.written, sink.bytes);
+  ++sink.written;
   ++counts.written;
-  if (tracer_) output.truncate(outputStart_);
-  checkPending(output.size() - outputStart_);
+  if (tracer_) {
+    sink.bytes.truncate(start);
+    tracer_->noteWritten(step_);
+  }
+  waitingBytes_ += sink.bytes.size() - start;
+  checkPending(waitingBytes_ - waitingBefore_);
+}
+
+FW_COLD void Pipeline::copyInput(std::string_view bytes) {
+  for (Sink& sink : sinks_) {
+    if (sink.format == nullptr || !sink.format->copiesInput) continue;
+    sink.bytes.append(bytes);
+    waitingBytes_ += bytes.size();
+  }
 }
 
 FW_COLD void Pipeline::log(Event::Kind kind, std::string_view text) {
@@ -132,28 +194,54 @@ void Pipeline::accept() {
   if (newStatus_) status_ = std::exchange(newStatus_, std::nullopt);
   for (auto& [identity, state] : context_.states) state->recordAccepted();
   if (handovers_.empty()) return;
-  for (const Handover& handover : handovers_) {
-    context_.site = &plan_.steps[handover.step].site;
-    context_.origin.locals = handover.locals;
-    collectors_[handover.step]->add(context_, handover.prepared, context_.origin);
-  }
+  for (const Handover& handover : handovers_) collect(handover);
   handovers_.clear();
+}
+
+void Pipeline::collect(const Handover& handover) {
+  Collector& collector = *collectors_[handover.step];
+  context_.site = &plan_.steps[handover.step].tree->site;
+  context_.origin.locals = handover.locals;
+  context_.origin.ticket = ++tickets_;
+  try {
+    const std::uint64_t ticket = collector.add(context_, handover.prepared, context_.origin);
+    if (tracer_) tracer_->noteCollected(handover.step, ticket);
+  } catch (Failure& failure) {
+    Diagnostic& diagnostic = failure.diagnostic;
+    if (hasCode(diagnostic, Code::LimitHeldBytes))
+      diagnostic.hint = concat({collector.hintOnMemory(), " ", diagnostic.hint});
+    context_.site->locate(diagnostic);
+    pointIntoSource(plan_.sources, diagnostic);
+    throw;
+  }
+  counts.filtered += std::exchange(collector.dropped, 0);
+}
+
+FW_COLD void Pipeline::takeBackOutput() {
+  for (Sink& sink : sinks_) {
+    sink.bytes.truncate(sink.bytesBefore);
+    sink.written = sink.writtenBefore;
+  }
+  waitingBytes_ = waitingBefore_;
 }
 
 FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
   counts = before;
-  output.truncate(outputStart_);
+  takeBackOutput();
   handovers_.clear();
+  for (const std::unique_ptr<Collector>& collector : collectors_) {
+    if (collector) collector->recordRejected();
+  }
   newStatus_.reset();
   variables_.undo();
   for (auto& [identity, state] : context_.states) state->recordRejected();
 
   Diagnostic& diagnostic = failure.diagnostic;
   context_.site->locate(diagnostic);
-  if (step_ < plan_.steps.size() && !plan_.steps[step_].name.empty()) {
-    diagnostic.message += concat({" (in step '", plan_.steps[step_].name, "')"});
+  if (step_ < plan_.steps.size() && !plan_.steps[step_].tree->name.empty()) {
+    diagnostic.message += concat({" (in step '", plan_.steps[step_].tree->name, "')"});
   }
-  diagnostic.record = context_.origin.recordNo;
+  noteRecord(context_, diagnostic);
   pointIntoSource(plan_.sources, diagnostic);
   if (failure.reach == Reach::Run) throw std::move(failure);
   return std::move(diagnostic);
@@ -161,7 +249,7 @@ FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
 
 FW_COLD void Pipeline::reject(Diagnostic diagnostic, std::string_view source) {
   const bool unreadable = diagnostic.record == 0;
-  diagnostic.record = context_.origin.recordNo;
+  noteRecord(context_, diagnostic);
   if (!unreadable || diagnostic.line == 0) {
     const Position position = context_.origin.place();
     diagnostic.line = position.line;
@@ -196,12 +284,12 @@ void Pipeline::mapCollected(const Value& record, std::size_t step) {
   }
   context_.arena.boundByRecordBytes(context_.limits.recordBytes);
   context_.origin.recordNo = std::max<std::uint64_t>(context_.origin.recordNo, 1);
-  for (const std::uint32_t slot : plan_.localSlots) context_.slots[slot] = Value();
+  for (const std::uint32_t slot : plan_.tree.localSlots) context_.slots[slot] = Value();
   for (std::size_t index = 0; index < context_.origin.locals.size(); ++index) {
-    context_.slots[plan_.heldSlots[index]] = context_.origin.locals[index];
+    context_.slots[plan_.holding.heldSlots[index]] = context_.origin.locals[index];
   }
-  if (tracer_) tracer_->addResult(step, record);
-  if (std::optional<Diagnostic> fault = attempt(record, step + 1))
+  if (tracer_) tracer_->startReleased();
+  if (std::optional<Diagnostic> fault = attempt(record, step, true))
     reject(std::move(*fault), keepGoing_ ? toJson(record) : "");
   // Without this, each explode between two groups would multiply the work allowed.
   releasedWork_ += std::min(usual.work, kWorkOfReleasing + context_.limits.work - context_.workLeft());
@@ -216,6 +304,7 @@ FW_COLD bool Pipeline::finishNextCollector() {
     if (const std::unique_ptr<Collector>& collector = collectors_[finishedSteps_++]) {
       context_.restoreWork();
       collector->finish(context_);
+      counts.filtered += std::exchange(collector->dropped, 0);
       return true;
     }
   }
@@ -223,22 +312,32 @@ FW_COLD bool Pipeline::finishNextCollector() {
 }
 
 FW_COLD void Pipeline::finishOutput() {
-  if (tracer_) return tracer_->write(output);
-  if (format_.single && counts.written == 0) {
-    failRun("not_single", {"the output must be a single record, but there is none"},
-            {counts.rejected > 0 ? "It was rejected." : "Leave out 'single' to allow any number."});
+  if (tracer_) return tracer_->write(sinks_.back().bytes);
+  for (std::size_t number = 0; number < plan_.outputs.size(); ++number) {
+    Sink& sink = sinks_[number];
+    if (sink.format->single && sink.written == 0) {
+      const std::optional<std::string_view> name = plan_.tree.outputs[number].name;
+      failRun(Code::NotSingle,
+              {"the output ", name ? concat({"'", *name, "' "}) : "",
+               "must be a single record, but there is none"},
+              {counts.rejected > 0 ? "It was rejected." : "Leave out 'single' to allow any number."});
+    }
+    sink.writer->finish(context_, sink.written, sink.bytes);
   }
-  writer_->finish(context_, counts.written, output);
 }
 
 void Pipeline::clearOutput() {
-  output.clear();
+  for (Sink& sink : sinks_) sink.bytes.clear();
+  waitingBytes_ = 0;
   events.clear();
   eventBytes_ = 0;
 }
 
 FW_COLD Summary Pipeline::summary() const {
-  return {counts, variables_.toJson(), status_, runWarnings(plan_, context_, counts)};
+  std::vector<std::uint64_t> written;
+  for (std::size_t number = 0; number + 1 < sinks_.size(); ++number)
+    written.push_back(sinks_[number].written);
+  return {counts, std::move(written), variables_.toJson(), status_, runWarnings(plan_, context_, counts)};
 }
 
 }  // namespace fieldwright

@@ -8,11 +8,11 @@
 
 #include "engine/tracer.hpp"
 #include "engine/variables.hpp"
-#include "mapping/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace fieldwright {
 
-/// Takes records through the steps to the writer. A record has all its effects or, if rejected, none.
+/// Takes records through the steps to the writers. A record has all its effects or, if rejected, none.
 class Pipeline final : private Downstream {
  public:
   Pipeline(const Plan& plan, Context& context, const RunOptions& options);
@@ -28,17 +28,32 @@ class Pipeline final : private Downstream {
   void finishOutput();
 
   /// Whether enough is waiting that the caller should take it.
-  [[nodiscard]] bool isFull() const { return output.size() + eventBytes_ >= kBatchBytes; }
+  [[nodiscard]] bool isFull() const { return waitingBytes_ + eventBytes_ >= kBatchBytes; }
+  [[nodiscard]] std::string_view output(std::size_t number) const { return sinks_.at(number).bytes.view(); }
+  /// For a trace, the trace.
+  [[nodiscard]] std::string_view mainOutput() const { return sinks_.back().bytes.view(); }
   void clearOutput();
-  [[nodiscard]] bool copiesInput() const { return format_.copiesInput && !tracer_; }
+  /// Whether some output is the input's bytes, which must then be given to `copyInput`.
+  [[nodiscard]] bool copiesInput() const { return copiesInput_; }
+  void copyInput(std::string_view bytes);
   [[nodiscard]] Summary summary() const;
 
-  Buffer output;
   std::vector<Event> events;
   Counts counts;
 
  private:
   static constexpr std::size_t kBatchBytes = 64 * kKiB;
+  /// One output of the run.
+  struct Sink {
+    /// Null for the main one of a mapping that has none.
+    const OutputFormat* format = nullptr;
+    std::unique_ptr<Writer> writer;
+    Buffer bytes;
+    std::uint64_t written = 0;
+    /// The same two before the record that is being mapped.
+    std::size_t bytesBefore = 0;
+    std::uint64_t writtenBefore = 0;
+  };
   /// A record on its way into a collector.
   struct Handover {
     std::size_t step;
@@ -46,38 +61,48 @@ class Pipeline final : private Downstream {
     std::span<const Value> locals;
   };
 
-  std::optional<Diagnostic> attempt(const Value& record, std::size_t firstStep);
-  void runSteps(std::size_t firstStep);
+  /// With `released`, the record comes out of the step `from`, rather than goes in.
+  std::optional<Diagnostic> attempt(const Value& record, std::size_t from, bool released);
+  void runSteps(std::size_t step);
+  void runApart(const Value& record, std::size_t from);
   void handOver(std::size_t step);
-  void write();
   void accept();
+  void collect(const Handover& handover);
+  void takeBackOutput();
   Diagnostic undo(Failure failure, const Counts& before);
   void mapCollected(const Value& record, std::size_t step);
   void checkPending(std::uint64_t bytes) const;
   void addEvent(Event event);
 
-  void emit(const Value& record) override;
+  void emit(const Value& record, std::size_t position, std::size_t count) override;
+  void emitInto(std::size_t branch, const Value& record) override;
+  void goInto(std::size_t branch) override { next_ = plan_.steps[step_].cases[branch]; }
+  void write(std::size_t output) override;
   void log(Event::Kind kind, std::string_view text) override;
 
   const Plan& plan_;
   Context& context_;
-  const OutputFormat& format_;
   const bool keepGoing_;
   const bool reportLogs_;
   CarriedVariables variables_;
-  std::unique_ptr<Writer> writer_;
+  /// One for each of the plan's outputs; the last is the main one.
+  std::vector<Sink> sinks_;
+  bool copiesInput_ = false;
   std::unique_ptr<Tracer> tracer_;
   /// By step; empty if no step holds records.
   std::vector<std::unique_ptr<Collector>> collectors_;
   std::size_t finishedSteps_ = 0;
+  std::size_t waitingBytes_ = 0;
   std::size_t eventBytes_ = 0;
+  std::uint64_t tickets_ = 0;
   /// What the records released by collectors have spent.
   std::uint64_t releasedWork_ = 0;
   std::optional<std::string> status_;
 
   // Of the record being mapped.
   std::size_t step_ = 0;
-  std::size_t outputStart_ = 0;
+  std::size_t next_ = 0;
+  std::size_t waitingBefore_ = 0;
   std::size_t eventStart_ = 0;
   std::vector<Handover> handovers_;
   std::optional<std::string> newStatus_;

@@ -6,22 +6,26 @@ namespace fieldwright {
 
 namespace {
 
-// The first records are read whole, so that a misspelt path can be told the names that were there.
 constexpr std::uint64_t kRecordsReadWhole = 8;
 
 }  // namespace
 
-FW_COLD Source::Source(const Plan& plan, const PlannedInput& input, Context& context, bool recordLines,
-                       bool tracing)
+FW_COLD Source::Source(const Plan& plan, const PlannedInput& input, Context& context,
+                       const ParentNeeds& parentNeeds, Projecting projecting, bool recordLines)
     : planned(input),
       plan_(plan),
       context_(context),
+      parentNeeds_(parentNeeds),
       format_(recordLines ? recordLinesInput() : *input.format),
       recordLines_(recordLines),
-      projectFrom_(tracing ? UINT64_MAX : kRecordsReadWhole),
-      projection_(Projection::everything()) {
+      projection_(recordLines ? plan.projection : input.projection),
+      kept_(projection_.kept),
+      copied_(projection_.copied) {
   // Nothing is left out of a record that is copied.
-  if (!tracing && input.projection.copied) projectFrom_ = 0;
+  const bool atOnce = projecting == Projecting::Always || copied_;
+  projectFrom_ = projecting == Projecting::Never ? UINT64_MAX : atOnce ? 0 : kRecordsReadWhole;
+  projection_.kept = true;
+  projection_.copied = false;
 }
 
 Decoder& Source::decoder() {
@@ -30,10 +34,12 @@ Decoder& Source::decoder() {
 }
 
 FW_COLD void Source::startDocument() {
+  if (documentNo < context_.files.size() && &planned == plan_.inputs.data())
+    context_.files[documentNo].recordsBefore = recordCount;
   ++documentNo;
   text.restart();
   decoder_.emplace(plan_.host, text, recordLines_ ? "" : planned.encoding, format_.declaresEncoding());
-  reader_ = format_.open({context_, text, projection_, plan_.parentNeeds, planned.pointer});
+  reader_ = format_.open({context_, text, projection_, parentNeeds_, planned.pointer});
 }
 
 void Source::endDocument(bool last) {
@@ -44,7 +50,8 @@ void Source::endDocument(bool last) {
 ReadResult Source::next() {
   if (!reader_) return lastDocument_ ? ReadResult::End : ReadResult::NeedsInput;
   if (recordCount == projectFrom_) {
-    projection_ = recordLines_ ? plan_.projection : planned.projection;
+    projection_.kept = kept_;
+    projection_.copied = copied_;
     projectFrom_ = UINT64_MAX;
   }
   record.fault.reset();

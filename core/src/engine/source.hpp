@@ -5,15 +5,24 @@
 #include <optional>
 
 #include "formats/decoder.hpp"
-#include "mapping/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace fieldwright {
+
+/// When a reader starts to leave out what the mapping does not read. It never changes a result.
+enum class Projecting : std::uint8_t {
+  /// The first records are read whole, so that a misspelt path can be told the names that were there.
+  AfterFirstRecords,
+  Always,
+  Never,
+};
 
 /// One input of a run: its documents, read in turn as one sequence of records.
 class Source {
  public:
   /// With `recordLines` it reads one JSON record per line, whatever the plan says.
-  Source(const Plan& plan, const PlannedInput& input, Context& context, bool recordLines, bool tracing);
+  Source(const Plan& plan, const PlannedInput& input, Context& context, const ParentNeeds& parentNeeds,
+         Projecting projecting, bool recordLines = false);
 
   /// The current document's decoder.
   Decoder& decoder();
@@ -31,11 +40,15 @@ class Source {
 
   const Plan& plan_;
   Context& context_;
+  const ParentNeeds& parentNeeds_;
   const InputFormat& format_;
   bool recordLines_;
   /// The record at which the reader starts to leave out what the mapping does not read.
-  std::uint64_t projectFrom_;
+  std::uint64_t projectFrom_ = 0;
+  /// Until then its root is `kept`; these two are what the root really is.
   Projection projection_;
+  bool kept_;
+  bool copied_;
   std::optional<Decoder> decoder_;
   std::unique_ptr<Reader> reader_;
   bool lastDocument_ = false;

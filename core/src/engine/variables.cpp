@@ -4,23 +4,14 @@
 
 #include "base/spelling.hpp"
 #include "json/json.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 
-namespace {
-
-bool ownsNoMemory(const Value& value) {
-  return value.form() == Form::Scaled || value.form() == Form::Double ||
-         (value.kind() <= Kind::Boolean && value.form() == Form::Direct);
-}
-
-}  // namespace
-
 CarriedVariables::CarriedVariables(const Plan& plan, Context& context, std::string_view given)
-    : plan_(plan), context_(context), variables_(plan.variables.size()) {
+    : plan_(plan), context_(context), variables_(plan.tree.variables.size()) {
   for (std::size_t slot = 0; slot < variables_.size(); ++slot)
-    variables_[slot].value = plan.variables[slot].initial;
+    variables_[slot].value = plan.tree.variables[slot].initial;
   if (!given.empty()) assignGiven(given);
   undo();
 }
@@ -28,26 +19,26 @@ CarriedVariables::CarriedVariables(const Plan& plan, Context& context, std::stri
 void CarriedVariables::assignGiven(std::string_view given) {
   const Value values = parseJson(given_, given, context_.limits.depth + 1);
   if (!values.isObject())
-    failRun("bad_option", {"the variables must be an object, not ", previewValue(values)});
+    failRun(Code::BadOption, {"the variables must be an object, not ", previewValue(values)});
   for (const Member& member : values.members()) {
     const auto declared =
-        std::find_if(plan_.variables.begin(), plan_.variables.end(),
+        std::find_if(plan_.tree.variables.begin(), plan_.tree.variables.end(),
                      [&](const DeclaredVariable& variable) { return variable.name == member.name(); });
-    if (declared == plan_.variables.end()) {
+    if (declared == plan_.tree.variables.end()) {
       Speller speller(member.name());
-      for (const DeclaredVariable& variable : plan_.variables) speller.consider(variable.name);
+      for (const DeclaredVariable& variable : plan_.tree.variables) speller.consider(variable.name);
       failRun(
-          "unknown_variable", {"the mapping declares no variable '", member.name(), "'"},
+          Code::UnknownVariable, {"the mapping declares no variable '", member.name(), "'"},
           {speller.nearest().empty() ? "Declare it, with a default, under 'variables'." : speller.hint()});
     }
-    variables_[static_cast<std::size_t>(declared - plan_.variables.begin())].value = member.value;
+    variables_[static_cast<std::size_t>(declared - plan_.tree.variables.begin())].value = member.value;
   }
 }
 
 bool CarriedVariables::pointIntoRecord() const {
   for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
     const Value& value = context_.slots[slot];
-    if (!ownsNoMemory(value) && !value.isSameAs(variables_[slot].value)) return true;
+    if (!value.ownsNoMemory() && !value.isSameAs(variables_[slot].value)) return true;
   }
   return false;
 }
@@ -57,7 +48,7 @@ void CarriedVariables::keepChanged() {
   // Nothing is given up until every copy has succeeded.
   for (std::size_t slot = 0; slot < variables_.size(); ++slot) {
     Value& value = context_.slots[slot];
-    if (ownsNoMemory(value)) continue;
+    if (value.ownsNoMemory()) continue;
     auto& [kept, spare] = variables_[slot].arenas;
     const bool changed = !value.isSameAs(variables_[slot].value);
     if (changed) {
@@ -89,7 +80,7 @@ std::string CarriedVariables::toJson() const {
     const bool isLeaf = value.form() == Form::Element && value.isText();
     if (!value.isMissing())
       members.push_back(
-          {Value::text(plan_.variables[slot].name), isLeaf ? Value::text(value.asText()) : value});
+          {Value::text(plan_.tree.variables[slot].name), isLeaf ? Value::text(value.asText()) : value});
   }
   return fieldwright::toJson(Value::object(members.data(), members.size()));
 }

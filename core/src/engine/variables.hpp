@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "expression/context.hpp"
-#include "mapping/plan.hpp"
+#include "plan/plan.hpp"
+#include "runtime/context.hpp"
 
 namespace fieldwright {
 

@@ -113,7 +113,7 @@ FW_COLD void Decoder::useEncoding(std::string_view name) {
   transcoder_ = host_.transcoder(name);
   follower_ = host_.transcoder(name);
   if (transcoder_ && follower_) return;
-  fault_ = makeDiagnostic("invalid_encoding", {"the document's encoding, '", name, "', is not known here"},
+  fault_ = makeDiagnostic(Code::InvalidEncoding, {"the document's encoding, '", name, "', is not known here"},
                           {"Save the file as UTF-8, or set the input's `encoding` to another name for it."},
                           {1, 1});
 }
@@ -213,7 +213,7 @@ void Decoder::addText(std::string_view utf8) {
 }
 
 void Decoder::failOnBytes() {
-  fault_ = makeDiagnostic("invalid_encoding", {"the input is not valid in the encoding ", name_},
+  fault_ = makeDiagnostic(Code::InvalidEncoding, {"the input is not valid in the encoding ", name_},
                           {kEncodingHint}, text_.positionOf(endOf(text_.pending())));
 }
 

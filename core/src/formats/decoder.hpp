@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "base/buffer.hpp"
+#include "base/input_buffer.hpp"
 #include "fieldwright/fieldwright.hpp"
 #include "formats/charset.hpp"
-#include "formats/input_buffer.hpp"
 
 namespace fieldwright {
 

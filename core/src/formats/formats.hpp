@@ -1,7 +1,7 @@
 // Every input and output format.
 #pragma once
 
-#include "formats/format.hpp"
+#include "plan/planner.hpp"
 
 namespace fieldwright {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/spelling.hpp"
-#include "functions/function.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 
@@ -19,7 +19,7 @@ inline std::size_t chosenName(const Call& call, std::size_t index, std::span<con
   }
   Speller speller(call.text(index));
   for (const std::string_view name : names) speller.consider(name);
-  call.fail(index, "bad_argument", {"is not ", noun}, {speller.hint()});
+  call.fail(index, Code::BadArgument, {"is not ", noun}, {speller.hint()});
 }
 
 /// '.' or ',', or 0 if the call has no text at `index`.
@@ -27,7 +27,7 @@ inline char decimalMarkOf(const Call& call, std::size_t index) {
   if (!call.has(index) || !call[index].isText()) return 0;
   const std::string_view mark = call.text(index);
   if (mark != "." && mark != ",")
-    call.fail(index, "bad_argument", {"is not a decimal mark"}, {"Use '.' or ','."});
+    call.fail(index, Code::BadArgument, {"is not a decimal mark"}, {"Use '.' or ','."});
   return mark[0];
 }
 

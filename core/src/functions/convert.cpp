@@ -10,7 +10,7 @@
 #include "number/decimal.hpp"
 #include "number/number.hpp"
 #include "number/parse.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -32,7 +32,7 @@ FW_COLD [[noreturn]] void failNotNumber(const Call& call, char decimalMark) {
                              !parseNumber(call.context, call.text(0), ',').isMissing();
   if (readsWithMark)
     hint = "Name its decimal mark: number(x, '.') reads 1,234.5 and number(x, ',') reads 1.234,5.";
-  call.fail(0, "bad_number", {"is not a number"}, {hint});
+  call.fail(0, Code::BadNumber, {"is not a number"}, {hint});
 }
 
 /// Null for blank text.
@@ -57,7 +57,7 @@ Value convertToDouble(const Call& call) {
   if (number.isNull()) return number;
   spendOnDigits(call.context, number);
   const double real = toDouble(number);
-  if (std::isinf(real)) call.fail(0, "bad_number", {"is too large for a double"});
+  if (std::isinf(real)) call.fail(0, Code::BadNumber, {"is too large for a double"});
   return Value::real(real);
 }
 
@@ -69,7 +69,7 @@ bool spells(std::string_view text, std::string_view lowerCaseWord) {
 
 Value convertToBoolean(const Call& call) {
   if (const Value truth = booleanOf(call.context, call[0]); !truth.isMissing()) return truth;
-  call.fail(0, "bad_argument", {"is neither true nor false"},
+  call.fail(0, Code::BadArgument, {"is neither true nor false"},
             {"It takes true, false, yes, no, 1 and 0; for anything else write a comparison."});
 }
 
@@ -79,11 +79,12 @@ Value parseJsonText(const Call& call) {
     return parseJson(call.context.arena, call.text(0), call.context.limits.depth);
   } catch (const Failure& failure) {
     // Its line and column are in this text, and would be taken for a place in the input.
-    if (failure.diagnostic.code == "limit_depth") {
+    if (hasCode(failure.diagnostic, Code::LimitDepth)) {
       failLimit(Limit::Depth, call.context.limits.depth, "the text given to parseJson()");
     }
-    if (failure.diagnostic.code != "invalid_json") throw;
-    call.fail(0, "invalid_json", {"cannot be read: ", failure.diagnostic.message}, {failure.diagnostic.hint});
+    if (!hasCode(failure.diagnostic, Code::InvalidJson)) throw;
+    call.fail(0, Code::InvalidJson, {"cannot be read: ", failure.diagnostic.message},
+              {failure.diagnostic.hint});
   }
 }
 
@@ -100,12 +101,12 @@ void checkDecimalMark(const Call& call) {
 }
 
 constexpr FunctionSpec kConvertSpecs[] = {
-    {"text(x: any)", convertToText,
+    {"text(x: any) -> text", convertToText,
      FW_DOC(
          "The value as text. A number keeps every digit, an XML element gives its content in document order, "
          "and a list or object gives its JSON.",
          Example{"text(12.5)", R"("12.5")"}, Example{"text([1, true])", R"("[1,true]")"})},
-    {"number(x: text|number|boolean, decimalMark?: text)", convertToNumber,
+    {"number(x: text|number|boolean, decimalMark?: text) -> number|null", convertToNumber,
      FW_DOC("Reads text as an exact decimal, with any surrounding spaces and leading zeros; blank text gives "
             "null, "
             "and true and false give 1 and 0. With a `decimalMark` of `'.'` or `','`, the digits may be in "
@@ -113,21 +114,21 @@ constexpr FunctionSpec kConvertSpecs[] = {
             Example{"number(' 007 ')", "7"}, Example{"number('1.234,50', ',')", "1234.5"},
             Example{"number('')", "null"}),
      nullptr, checkDecimalMark},
-    {"integer(x: text|number|boolean)", convertToInteger,
+    {"integer(x: text|number|boolean) -> integer|null", convertToInteger,
      FW_DOC("Converts as `number` does, then cuts toward zero.", Example{"integer('12.9')", "12"},
             Example{"integer(-12.9)", "-12"})},
-    {"float(x: text|number|boolean)", convertToDouble,
+    {"float(x: text|number|boolean) -> number|null", convertToDouble,
      FW_DOC("Converts as `number` does, then takes the nearest IEEE double. Arithmetic on a double gives a "
             "double.",
             Example{"float('0.1') + 0.2", "0.30000000000000004"})},
-    {"boolean(x: text|number|boolean)", convertToBoolean,
+    {"boolean(x: text|number|boolean) -> boolean|null", convertToBoolean,
      FW_DOC("Reads true, yes and 1 as true, and false, no and 0 as false, in any case. Blank text gives "
             "null, and "
             "anything else is an error.",
             Example{"boolean('Yes')", "true"}, Example{"boolean(0)", "false"})},
-    {"parseJson(s: text)", parseJsonText,
+    {"parseJson(s: text) -> any|null", parseJsonText,
      FW_DOC("The value that JSON text spells.", Example{R"(parseJson('{"a": [1, 2]}').a)", "[1,2]"})},
-    {"toJson(x: any)", convertToJson,
+    {"toJson(x: any) -> text", convertToJson,
      FW_DOC("The value as compact JSON text.", Example{"toJson({ a: [1, 'x'] })", R"("{\"a\":[1,\"x\"]}")"})},
 };
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "functions/function.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 

@@ -5,7 +5,7 @@
 #include "functions/families.hpp"
 #include "number/decimal.hpp"
 #include "number/number.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -43,7 +43,7 @@ Total totalOf(const Call& call) {
   for (const Value& item : visitItems(call)) {
     if (item.isAbsent()) continue;
     if (!item.isNumber()) {
-      call.fail(0, "type_mismatch", {"holds ", previewValue(item), " where a number is needed"},
+      call.fail(0, Code::TypeMismatch, {"holds ", previewValue(item), " where a number is needed"},
                 {item.isText() ? "Convert the items first: map(list, x => number(x))." : ""});
     }
     total.sum = add(call.context, total.sum, item);
@@ -60,11 +60,11 @@ Value average(const Call& call) {
 /// `earlier` is a value that was already accepted, or missing.
 void checkOrderable(const Call& call, std::size_t index, const Value& value, const Value& earlier) {
   if (!value.isNumber() && !value.isText()) {
-    call.fail(index, "type_mismatch",
+    call.fail(index, Code::TypeMismatch,
               {"gives ", previewValue(value), " to order, but only numbers and text have an order"});
   }
   if (!earlier.isMissing() && earlier.kind() != value.kind()) {
-    call.fail(index, "type_mismatch",
+    call.fail(index, Code::TypeMismatch,
               {"mixes ", previewValue(value), " with ", previewValue(earlier),
                ", but text and numbers have no common order"},
               {"Convert them with number() or text()."});
@@ -115,7 +115,7 @@ Value findItem(const Call& call, bool wanted) {
     const Value& item = items[at];
     call.context.spend(1);
     if (!call.has(1) && !item.isBoolean() && !item.isNull()) {
-      call.fail(0, "type_mismatch", {"holds ", previewValue(item), " where true or false is needed"},
+      call.fail(0, Code::TypeMismatch, {"holds ", previewValue(item), " where true or false is needed"},
                 {"Add a test, such as x => x > 0."});
     }
     if ((call.has(1) ? passes(call, item, at) : item.isBoolean() && item.asBoolean()) == wanted) return item;
@@ -151,7 +151,7 @@ const SortEntry* sortEntries(Workspace& workspace, SortEntry* from, std::size_t 
 int directionOf(const Call& call) {
   static constexpr std::string_view kOrders[] = {"asc", "desc"};
   if (call.has(2) && call[1].isText()) {
-    call.fail(1, "bad_argument", {"is not a lambda"},
+    call.fail(1, Code::BadArgument, {"is not a lambda"},
               {"Write the key as a lambda: sort(list, x => x.name, 'desc')."});
   }
   return chosenName(call, call.has(2) ? 2 : 1, kOrders, "'asc' or 'desc' (a key is written x => x.name)") == 0
@@ -212,7 +212,7 @@ void appendFlat(Workspace& workspace, const Value& list, std::uint64_t levels, s
 
 void checkLevels(const Call& call) {
   if (call.has(1) && call[1].isNumber() && toInteger(call[1]) < 0)
-    call.fail(1, "bad_argument", {"is negative"});
+    call.fail(1, Code::BadArgument, {"is negative"});
 }
 
 Value flatItems(const Call& call) {
@@ -224,7 +224,7 @@ Value flatItems(const Call& call) {
 
 void checkStep(const Call& call) {
   if (call.has(2) && call[2].isNumber() && toInteger(call[2]) == 0)
-    call.fail(2, "bad_argument", {"is no step at all"});
+    call.fail(2, Code::BadArgument, {"is no step at all"});
 }
 
 Value rangeOf(const Call& call) {
@@ -247,64 +247,66 @@ Value rangeOf(const Call& call) {
 }
 
 constexpr FunctionSpec kListSpecs[] = {
-    {"count(list: list, test?: lambda)", countItems,
+    {"count(list: list, test?: lambda) -> integer", countItems,
      FW_DOC("The number of items, nulls included; or of those that pass the test.",
             Example{"count([4, 5, 6])", "3"}, Example{"count([4, 5, 6], x => x > 4)", "2"})},
-    {"sum(list: list)", [](const Call& call) { return totalOf(call).sum; },
+    {"sum(list: list) -> number", [](const Call& call) { return totalOf(call).sum; },
      FW_DOC("Adds the numbers, skipping nulls. An empty list gives 0.",
             Example{"sum([0.1, null, 0.2])", "0.3"})},
-    {"min(x: list|number|text|absent, ...more: list|number|text|absent)",
+    {"min(x: list|number|text|absent, ...more: list|number|text|absent) -> number|text|absent",
      [](const Call& call) { return extremeOf(call, -1); },
      FW_DOC(
          "The least number or text of a list, or of several values. Absent ones are skipped, and with none "
          "left the result is missing.",
          Example{"min([3, null, 2])", "2"}, Example{"min('b', 'a')", R"("a")"})},
-    {"max(x: list|number|text|absent, ...more: list|number|text|absent)",
+    {"max(x: list|number|text|absent, ...more: list|number|text|absent) -> number|text|absent",
      [](const Call& call) { return extremeOf(call, 1); },
      FW_DOC("The greatest number or text of a list, or of several values. Absent ones are skipped, and with "
             "none "
             "left the result is missing.",
             Example{"max([3, 10, 2])", "10"}, Example{"max(0, -4)", "0"})},
-    {"avg(list: list)", average,
+    {"avg(list: list) -> number|missing", average,
      FW_DOC("The mean of the numbers, skipping nulls. With none, the result is missing.",
             Example{"avg([1, null, 2])", "1.5"})},
-    {"first(list: list)", [](const Call& call) { return itemAt(call, 0); },
+    {"first(list: list) -> $list[]|missing", [](const Call& call) { return itemAt(call, 0); },
      FW_DOC("The first item, or missing.", Example{"first([4, 5])", "4"})},
-    {"last(list: list)", [](const Call& call) { return itemAt(call, call[0].items().size() - 1); },
+    {"last(list: list) -> $list[]|missing",
+     [](const Call& call) { return itemAt(call, call[0].items().size() - 1); },
      FW_DOC("The last item, or missing.", Example{"last([4, 5])", "5"})},
-    {"map(list: list, to: lambda)", mapItems,
+    {"map(list: list, to: lambda) -> [$to]", mapItems,
      FW_DOC("The lambda's result for each item; missing results are dropped. A second parameter is the "
             "position, from 0.",
             Example{"map([1, 2], x => x * 10)", "[10,20]"},
             Example{"map(['a', 'b'], (x, i) => x & i)", R"(["a0","b1"])"})},
-    {"filter(list: list, test: lambda)", filterItems,
+    {"filter(list: list, test: lambda) -> [$list[]]", filterItems,
      FW_DOC("The items that pass the test.", Example{"filter([1, 2, 3], x => x > 1)", "[2,3]"})},
-    {"find(list: list, test: lambda)", [](const Call& call) { return findItem(call, true); },
+    {"find(list: list, test: lambda) -> $list[]|missing",
+     [](const Call& call) { return findItem(call, true); },
      FW_DOC("The first item that passes the test, or missing.", Example{"find([1, 2, 3], x => x > 1)", "2"})},
-    {"any(list: list, test?: lambda)",
+    {"any(list: list, test?: lambda) -> boolean",
      [](const Call& call) { return Value::boolean(!findItem(call, true).isMissing()); },
      FW_DOC("Whether some item passes the test or, without one, is true. An empty list gives false.",
             Example{"any([1, 2], x => x > 1)", "true"})},
-    {"all(list: list, test?: lambda)",
+    {"all(list: list, test?: lambda) -> boolean",
      [](const Call& call) { return Value::boolean(findItem(call, false).isMissing()); },
      FW_DOC("Whether every item passes the test or, without one, is true. An empty list gives true.",
             Example{"all([1, 2], x => x > 1)", "false"})},
-    {"sort(list: list, key?: lambda|text, order?: text)", sortItems,
+    {"sort(list: list, key?: lambda|text, order?: text) -> [$list[]]", sortItems,
      FW_DOC("Orders numbers by value, or text by code point, or any items by a key. The order, `'asc'` or "
             "`'desc'`, may also stand in the key's place. Equal items keep their order, and absent ones go "
             "last.",
             Example{"sort([10, 9, 1])", "[1,9,10]"}, Example{"sort(['a', 'b'], 'desc')", R"(["b","a"])"},
             Example{"sort([{ n: 1 }, { n: 2 }], x => x.n, 'desc')", R"([{"n":2},{"n":1}])"}),
      nullptr, [](const Call& call) { directionOf(call); }},
-    {"distinct(list: list, key?: lambda)", distinctItems,
+    {"distinct(list: list, key?: lambda) -> [$list[]]", distinctItems,
      FW_DOC("The first of each set of items that are equal by `==`, or whose keys are.",
             Example{"distinct([1, 2, 1.0, '1'])", R"([1,2,"1"])"},
             Example{"distinct([1, 2, 3], x => x % 2)", "[1,2]"})},
-    {"flat(list: list, levels?: integer)", flatItems,
+    {"flat(list: list, levels?: integer) -> list", flatItems,
      FW_DOC("Puts the items of inner lists in their place, one level deep unless `levels` says more.",
             Example{"flat([1, [2, [3]]])", "[1,2,[3]]"}, Example{"flat([1, [2, [3]]], 2)", "[1,2,3]"}),
      nullptr, checkLevels},
-    {"range(from: integer, to?: integer, step?: integer)", rangeOf,
+    {"range(from: integer, to?: integer, step?: integer) -> [integer]", rangeOf,
      FW_DOC("The whole numbers from `from` up to, but not including, `to`. With one argument, from 0 up to "
             "that.",
             Example{"range(3)", "[0,1,2]"}, Example{"range(1, 4)", "[1,2,3]"},

@@ -10,7 +10,7 @@
 #include "number/decimal.hpp"
 #include "number/long_arithmetic.hpp"
 #include "number/math.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -30,7 +30,7 @@ Value roundNumber(const Call& call) {
 
 void checkFixed(const Call& call) {
   if (call[1].isNumber() && compareNumbers(call[1], Value::integer(0)) < 0) {
-    call.fail(1, "bad_argument", {"is negative"}, {"For tens or hundreds, write fixed(round(x, -2), 0)."});
+    call.fail(1, Code::BadArgument, {"is negative"}, {"For tens or hundreds, write fixed(round(x, -2), 0)."});
   }
   decimalMarkOf(call, 2);
 }
@@ -62,8 +62,8 @@ double doubleAt(const Call& call, std::size_t index) {
 }
 
 Value finiteResult(const Call& call, double result) {
-  if (std::isnan(result)) call.fail(0, "bad_number", {"gives a result that is not a number (NaN)"});
-  if (std::isinf(result)) call.fail(0, "bad_number", {"gives an infinite result"});
+  if (std::isnan(result)) call.fail(0, Code::BadNumber, {"gives a result that is not a number (NaN)"});
+  if (std::isinf(result)) call.fail(0, Code::BadNumber, {"gives an infinite result"});
   return Value::real(result);
 }
 
@@ -120,10 +120,10 @@ void checkEdges(const Call& call) {
   const Value* previous = nullptr;
   for (const Value& edge : call[1].items()) {
     if (!edge.isNumber())
-      call.fail(1, "type_mismatch", {"holds ", previewValue(edge), ", but edges must be numbers"});
+      call.fail(1, Code::TypeMismatch, {"holds ", previewValue(edge), ", but edges must be numbers"});
     spendOnDigits(call.context, edge);
     if (previous != nullptr && compareNumbers(*previous, edge) >= 0) {
-      call.fail(1, "bad_argument", {"is not in rising order"},
+      call.fail(1, Code::BadArgument, {"is not in rising order"},
                 {"Each edge must be greater than the one before."});
     }
     previous = &edge;
@@ -136,7 +136,7 @@ void checkClassify(const Call& call) {
   const std::size_t edges = call[1].items().size();
   call.context.spend(edges);
   if (call[2].isList() && call[2].items().size() != edges && call[2].items().size() != edges + 1) {
-    call.fail(2, "bad_argument", {"has the wrong number of labels"},
+    call.fail(2, Code::BadArgument, {"has the wrong number of labels"},
               {"Give one label for each edge, and at most one more for what is above them all."});
   }
 }
@@ -156,7 +156,7 @@ Value classify(const Call& call) {
 }
 
 constexpr FunctionSpec kNumberSpecs[] = {
-    {"round(x: number, places?: integer, mode?: text)", roundNumber,
+    {"round(x: number, places?: integer, mode?: text) -> number", roundNumber,
      FW_DOC(
          "Rounds to `places` after the point (0 by default; negative for tens and hundreds). The modes are "
          "`halfUp` (half away from zero, the default), `halfEven`, `halfDown`, `up` (away from zero), "
@@ -165,63 +165,65 @@ constexpr FunctionSpec kNumberSpecs[] = {
          Example{"round(1.005, 2)", "1.01"}, Example{"round(1250, -2)", "1300"},
          Example{"round(2.5, 0, 'halfEven')", "2"}),
      nullptr, [](const Call& call) { roundingOf(call); }},
-    {"fixed(x: number, places: integer, decimalMark?: text)", formatFixed,
+    {"fixed(x: number, places: integer, decimalMark?: text) -> text", formatFixed,
      FW_DOC("Text with exactly `places` digits after the decimal mark, rounded half away from zero.",
             Example{"fixed(1234.5, 2)", R"("1234.50")"}, Example{"fixed(0.125, 2, ',')", R"("0,13")"}),
      nullptr, checkFixed},
-    {"floor(x: number)", [](const Call& call) { return roundTo(call.context, call[0], 0, Rounding::Floor); },
+    {"floor(x: number) -> number",
+     [](const Call& call) { return roundTo(call.context, call[0], 0, Rounding::Floor); },
      FW_DOC("The greatest whole number that is not above `x`.", Example{"floor(-1.5)", "-2"})},
-    {"ceil(x: number)", [](const Call& call) { return roundTo(call.context, call[0], 0, Rounding::Ceiling); },
+    {"ceil(x: number) -> number",
+     [](const Call& call) { return roundTo(call.context, call[0], 0, Rounding::Ceiling); },
      FW_DOC("The least whole number that is not below `x`.", Example{"ceil(1.2)", "2"})},
-    {"abs(x: number)",
+    {"abs(x: number) -> number",
      [](const Call& call) { return signOf(call) < 0 ? negate(call.context, call[0]) : toScaled(call[0]); },
      FW_DOC("The number without its sign.", Example{"abs(-2.5)", "2.5"})},
-    {"sign(x: number)", [](const Call& call) { return Value::integer(signOf(call)); },
+    {"sign(x: number) -> number", [](const Call& call) { return Value::integer(signOf(call)); },
      FW_DOC("-1, 0 or 1.", Example{"sign(-2.5)", "-1"})},
-    {"sqrt(x: number)", applyToDouble<squareRoot>,
+    {"sqrt(x: number) -> number", applyToDouble<squareRoot>,
      FW_DOC("The square root, as a double.", Example{"sqrt(2)", "1.4142135623730951"})},
-    {"pow(x: number, exponent: number)", raise,
+    {"pow(x: number, exponent: number) -> number", raise,
      FW_DOC(
          "`x` to a power. A whole power of a decimal is exact if it fits 34 digits; any other is a double.",
          Example{"pow(1.1, 2)", "1.21"}, Example{"pow(2, 64)", "18446744073709551616"},
          Example{"pow(2, 0.5)", "1.4142135623730951"})},
-    {"exp(x: number)", applyToDouble<portableExp>,
+    {"exp(x: number) -> number", applyToDouble<portableExp>,
      FW_DOC("e to the power `x`, as a double.", Example{"exp(1)", "2.718281828459045"})},
-    {"ln(x: number)", applyToDouble<portableLog>,
+    {"ln(x: number) -> number", applyToDouble<portableLog>,
      FW_DOC("The natural logarithm, as a double.", Example{"ln(2)", "0.6931471805599453"})},
-    {"log10(x: number)", applyToDouble<portableLog10>,
+    {"log10(x: number) -> number", applyToDouble<portableLog10>,
      FW_DOC("The logarithm to base 10, as a double.", Example{"log10(1000)", "3"})},
-    {"sin(radians: number)", applyToDouble<portableSin>,
+    {"sin(radians: number) -> number", applyToDouble<portableSin>,
      FW_DOC("The sine, as a double.", Example{"sin(1)", "0.8414709848078965"})},
-    {"cos(radians: number)", applyToDouble<portableCos>,
+    {"cos(radians: number) -> number", applyToDouble<portableCos>,
      FW_DOC("The cosine, as a double.", Example{"cos(1)", "0.5403023058681398"})},
-    {"tan(radians: number)", applyToDouble<portableTan>,
+    {"tan(radians: number) -> number", applyToDouble<portableTan>,
      FW_DOC("The tangent, as a double.", Example{"tan(1)", "1.5574077246549023"})},
-    {"asin(x: number)", applyToDouble<portableAsin>,
+    {"asin(x: number) -> number", applyToDouble<portableAsin>,
      FW_DOC("The arc sine in radians, as a double.", Example{"asin(1)", "1.5707963267948966"})},
-    {"acos(x: number)", applyToDouble<portableAcos>,
+    {"acos(x: number) -> number", applyToDouble<portableAcos>,
      FW_DOC("The arc cosine in radians, as a double.", Example{"acos(-1)", "3.141592653589793"})},
-    {"atan(x: number)", applyToDouble<portableAtan>,
+    {"atan(x: number) -> number", applyToDouble<portableAtan>,
      FW_DOC("The arc tangent in radians, as a double.", Example{"atan(1)", "0.7853981633974483"})},
-    {"atan2(y: number, x: number)",
+    {"atan2(y: number, x: number) -> number",
      [](const Call& call) { return finiteResult(call, portableAtan2(doubleAt(call, 0), doubleAt(call, 1))); },
      FW_DOC("The angle of the point (`x`, `y`) in radians, from -π to π, as a double.",
             Example{"atan2(1, -1)", "2.356194490192345"})},
-    {"sinh(x: number)", applyToDouble<portableSinh>,
+    {"sinh(x: number) -> number", applyToDouble<portableSinh>,
      FW_DOC("The hyperbolic sine, as a double.", Example{"sinh(1)", "1.1752011936438014"})},
-    {"cosh(x: number)", applyToDouble<portableCosh>,
+    {"cosh(x: number) -> number", applyToDouble<portableCosh>,
      FW_DOC("The hyperbolic cosine, as a double.", Example{"cosh(2)", "3.7621956910836314"})},
-    {"tanh(x: number)", applyToDouble<portableTanh>,
+    {"tanh(x: number) -> number", applyToDouble<portableTanh>,
      FW_DOC("The hyperbolic tangent, as a double.", Example{"tanh(1)", "0.7615941559557649"})},
-    {"toDegrees(radians: number)", applyToDouble<degreesOf>,
+    {"toDegrees(radians: number) -> number", applyToDouble<degreesOf>,
      FW_DOC("The angle in degrees, as a double.", Example{"toDegrees(acos(-1))", "180"})},
-    {"toRadians(degrees: number)", applyToDouble<radiansOf>,
+    {"toRadians(degrees: number) -> number", applyToDouble<radiansOf>,
      FW_DOC("The angle in radians, as a double.", Example{"toRadians(180)", "3.141592653589793"})},
-    {"random()", randomFraction,
+    {"random() -> number", randomFraction,
      FW_DOC("A double from 0 up to, but not including, 1. The run option `seed` makes it repeatable.",
             Example{"floor(random())", "0"}),
-     nullptr, nullptr, false},
-    {"classify(x: number, edges: list, labels: list)", classify,
+     nullptr, nullptr, Depends::OnEarlierCalls},
+    {"classify(x: number, edges: list, labels: list) -> any|absent", classify,
      FW_DOC(
          "The label of the first edge that is not below `x`. The edges must rise. One more label than edges "
          "names what is above them all; without it, that gives missing.",

@@ -1,6 +1,6 @@
 // Takes objects apart and puts them together.
 #include "functions/families.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -52,13 +52,13 @@ Value fromEntries(const Call& call) {
     if (item.isNull()) continue;
     const Member entry = readEntry(item);
     if (!entry.key.isText() && !entry.key.isNumber() && !entry.key.isBoolean()) {
-      call.fail(0, "type_mismatch", {"holds ", previewValue(item), " where an entry is needed"},
+      call.fail(0, Code::TypeMismatch, {"holds ", previewValue(item), " where an entry is needed"},
                 {"An entry is { key: k, value: v } or [k, v], and its key is text, a number or a boolean."});
     }
     setMember(context, object, Value::text(textOf(context, entry.key)),
               withoutAttributes(context, entry.value));
   }
-  return object.finish();
+  return object.finishIndexed();
 }
 
 Value mergeObjects(const Call& call) {
@@ -68,28 +68,28 @@ Value mergeObjects(const Call& call) {
       call.context.spend(1);
       if (object.isNull()) continue;
       if (!object.isObject())
-        call.fail(index, "type_mismatch", {"holds ", previewValue(object), " where an object is needed"});
+        call.fail(index, Code::TypeMismatch, {"holds ", previewValue(object), " where an object is needed"});
       // Fields are carried along as they are, so XML leaves keep their attributes.
       for (const Member& member : object.members()) setMember(call.context, merged, member.key, member.value);
     }
   }
-  return merged.finish();
+  return merged.finishIndexed();
 }
 
 constexpr FunctionSpec kObjectSpecs[] = {
-    {"keys(object: object)", keysOf,
+    {"keys(object: object) -> [text]", keysOf,
      FW_DOC("The field names, in order.", Example{"keys({ b: 1, a: 2 })", R"(["b","a"])"})},
-    {"values(object: object)", valuesOf,
+    {"values(object: object) -> list", valuesOf,
      FW_DOC("The field values, in order.", Example{"values({ b: 1, a: 2 })", "[1,2]"})},
-    {"entries(object: object)", entriesOf,
+    {"entries(object: object) -> [object]", entriesOf,
      FW_DOC("A `{ key, value }` for each field, in order.",
             Example{"entries({ a: 1 })", R"([{"key":"a","value":1}])"})},
-    {"fromEntries(entries: list)", fromEntries,
+    {"fromEntries(entries: list) -> object", fromEntries,
      FW_DOC("An object from `{ key, value }` objects or `[key, value]` pairs. A repeated key keeps its first "
             "place "
             "and its last value; a null entry or a missing value writes nothing.",
             Example{"fromEntries([{ key: 'a', value: 1 }, ['b', 2]])", R"({"a":1,"b":2})"})},
-    {"merge(object: object|list, ...more: object|list)", mergeObjects,
+    {"merge(object: object|list, ...more: object|list) -> object", mergeObjects,
      FW_DOC(
          "The top-level fields of several objects, or of a list of them, in one object. A repeated key keeps "
          "its "

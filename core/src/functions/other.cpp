@@ -18,14 +18,14 @@ std::string_view visitText(const Call& call) {
 
 std::string_view bytesToEncode(const Call& call) {
   if (findInvalidUtf8(call.text(0)) != std::string_view::npos) {
-    call.fail(0, "invalid_encoding", {"holds half of a surrogate pair, which UTF-8 cannot spell"});
+    call.fail(0, Code::InvalidEncoding, {"holds half of a surrogate pair, which UTF-8 cannot spell"});
   }
   return visitText(call);
 }
 
 Value decodedText(const Call& call, std::string_view bytes) {
   if (findInvalidUtf8(bytes) != std::string_view::npos) {
-    call.fail(0, "invalid_encoding", {"decodes to bytes that are not UTF-8 text"});
+    call.fail(0, Code::InvalidEncoding, {"decodes to bytes that are not UTF-8 text"});
   }
   return Value::text(bytes);
 }
@@ -86,14 +86,14 @@ Value decodeBase64(const Call& call) {
     if (isSpace(digit)) continue;
     const int value = base64Value(digit);
     if (value < 0)
-      call.fail(0, "bad_argument", {"is not base64: it holds a character outside that alphabet"});
+      call.fail(0, Code::BadArgument, {"is not base64: it holds a character outside that alphabet"});
     pending = (pending << 6) | static_cast<std::uint32_t>(value);
     pendingBits += 6;
     if (pendingBits < 8) continue;
     pendingBits -= 8;
     *to++ = static_cast<char>(pending >> pendingBits);
   }
-  if (pendingBits == 6) call.fail(0, "bad_argument", {"is not base64: it stops in the middle of a byte"});
+  if (pendingBits == 6) call.fail(0, Code::BadArgument, {"is not base64: it stops in the middle of a byte"});
   return decodedText(call, between(bytes, to));
 }
 
@@ -131,7 +131,7 @@ Value decodeUrl(const Call& call) {
       continue;
     }
     if (text.size() - at < 3 || hexValue(text[at + 1]) < 0 || hexValue(text[at + 2]) < 0) {
-      call.fail(0, "bad_argument", {"has a % without two hexadecimal digits after it"});
+      call.fail(0, Code::BadArgument, {"has a % without two hexadecimal digits after it"});
     }
     *to++ = static_cast<char>(hexValue(text[at + 1]) * 16 + hexValue(text[at + 2]));
     at += 2;
@@ -149,26 +149,26 @@ Value hashText(const Call& call) {
 }
 
 constexpr FunctionSpec kOtherSpecs[] = {
-    {"uuid()", makeUuid,
+    {"uuid() -> text", makeUuid,
      FW_DOC("A new random (version 4) UUID. The run option `seed` makes it repeatable.",
             Example{"length(uuid())", "36"}),
-     nullptr, nullptr, false},
-    {"base64Encode(s: text)", encodeBase64,
+     nullptr, nullptr, Depends::OnEarlierCalls},
+    {"base64Encode(s: text) -> text", encodeBase64,
      FW_DOC("The text's UTF-8 bytes in base64, with padding.",
             Example{"base64Encode('café')", R"("Y2Fmw6k=")"})},
-    {"base64Decode(s: text)", decodeBase64,
+    {"base64Decode(s: text) -> text", decodeBase64,
      FW_DOC("Reads base64 in the standard or the URL alphabet, with or without padding and line breaks. The "
             "bytes "
             "must be UTF-8 text.",
             Example{"base64Decode('Y2Fmw6k=')", R"("café")"})},
-    {"urlEncode(s: text)", encodeUrl,
+    {"urlEncode(s: text) -> text", encodeUrl,
      FW_DOC("Escapes text for one part of a URL, as JavaScript's `encodeURIComponent` does.",
             Example{"urlEncode('a b&é')", R"("a%20b%26%C3%A9")"})},
-    {"urlDecode(s: text)", decodeUrl,
+    {"urlDecode(s: text) -> text", decodeUrl,
      FW_DOC("Reads `%` escapes, which must spell UTF-8 text. A `+` stays; for form data, replace it with a "
             "space first.",
             Example{"urlDecode('a%20b%26%C3%A9')", R"("a b&é")"})},
-    {"sha256(s: text)", hashText,
+    {"sha256(s: text) -> text", hashText,
      FW_DOC(
          "The SHA-256 digest of the text's UTF-8 bytes, in lower-case hexadecimal.",
          Example{"sha256('abc')", R"("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")"})},

@@ -1,7 +1,7 @@
-#include "expression/nodes.hpp"
 #include "functions/families.hpp"
-#include "mapping/compiler.hpp"
-#include "value/operations.hpp"
+#include "plan/planner.hpp"
+#include "record/operations.hpp"
+#include "runtime/nodes.hpp"
 
 namespace fieldwright {
 
@@ -32,30 +32,28 @@ class TryNode final : public LazyNode {
   using LazyNode::LazyNode;
 
   Value evaluate(Context& context) const override {
-    constexpr std::uint64_t kWorkOfFailing = 500;
-    try {
-      return evaluateArgument(context, 0);
-    } catch (const Failure& failure) {
-      if (failure.reach != Reach::Expression) throw;
-    }
-    context.spend(kWorkOfFailing);
-    return evaluateArgument(context, 1);
+    const std::optional<Value> value = arguments_[0]->attempt(context);
+    return value ? *value : evaluateArgument(context, 1);
   }
 };
 
 class CaseNode final : public LazyNode {
  public:
-  using LazyNode::LazyNode;
+  CaseNode(Operands arguments, std::uint32_t probe) : LazyNode(std::move(arguments)), probe_(probe) {}
 
   Value evaluate(Context& context) const override {
     const Value subject = evaluateArgument(context, 0);
     std::size_t index = 1;
     for (; index + 1 < arguments_.size(); index += 2) {
-      if (equalValues(context, subject, evaluateArgument(context, index)))
-        return evaluateArgument(context, index + 1);
+      const Value key = evaluateArgument(context, index);
+      context.probes[probe_].noteCompared(subject.kind(), key.kind());
+      if (equalValues(context, subject, key)) return evaluateArgument(context, index + 1);
     }
     return evaluateArgument(context, index);
   }
+
+ private:
+  std::uint32_t probe_;
 };
 
 class LookupNode final : public Node {
@@ -93,51 +91,78 @@ Value type(const Call& call) {
   return Value::plainText(kindName(call[0].kind()));
 }
 
-// Those without a `call` are compiled to the nodes above.
+FW_COLD const Node* planIf(Planner& planner, const Expr& call) {
+  const Operands arguments = planner.nodes(call.operands);
+  return planner.addFolded(std::make_unique<IfNode>(arguments), call, arguments);
+}
+
+FW_COLD const Node* planTry(Planner& planner, const Expr& call) {
+  return planner.add(std::make_unique<TryNode>(planner.nodes(call.operands)), call);
+}
+
+FW_COLD const Node* planCase(Planner& planner, const Expr& call) {
+  Operands arguments = planner.nodes(call.operands);
+  return planner.add(
+      std::make_unique<CaseNode>(std::move(arguments), planner.watch(Watch::Type::Equality, call.site)),
+      call);
+}
+
+FW_COLD const Node* planLookup(Planner& planner, const Expr& call) {
+  const Operands arguments = planner.nodes(call.operands);
+  const Value* name = arguments[0]->constant();
+  if (name == nullptr || !name->isText()) {
+    return planner.mistake(*call.operands[0], Code::BadArgument, {"the table's name must be text in quotes"},
+                           {"Write lookup('name', key)."});
+  }
+  const Table* table = planner.table(name->asText(), arguments[0]->site);
+  return planner.add(table == nullptr ? makeRecord() : std::make_unique<LookupNode>(*table, arguments[1]),
+                     call);
+}
+
 constexpr FunctionSpec kPresenceSpecs[] = {
-    {"exists(x: any|absent)", exists,
-     FW_DOC("True unless `x` is missing. Null exists.", Example{"exists(a)", "true", R"({"a":null})"},
-            Example{"exists(b)", "false"})},
-    {"isEmpty(x: any|absent)", isEmpty,
-     FW_DOC("True for missing, null, empty text, and an empty list or object.",
-            Example{"isEmpty('')", "true"}, Example{"isEmpty(0)", "false"})},
-    {"type(x: any|absent)", type,
-     FW_DOC("One of `missing`, `null`, `boolean`, `number`, `string`, `list` and `object`.",
-            Example{"type([1])", R"("list")"})},
-    {"if(condition: boolean|absent, then: any|absent, otherwise?: any|absent)", nullptr,
-     FW_DOC("Evaluates one branch. A missing or null condition is false; without `otherwise` the result is "
-            "then missing.",
-            Example{"if(qty > 9, 'bulk', 'single')", R"("bulk")", R"({"qty":12})"})},
-    {"try(x: any|absent, fallback?: any|absent)", nullptr,
-     FW_DOC("`x`, or `fallback` if `x` would reject the record. It never catches a limit.",
-            Example{"try(number(qty), -1)", "-1", R"({"qty":"twelve"})"})},
-    {"case(x: any|absent, key: any|absent, value: any|absent, ...more: any|absent)", nullptr,
-     FW_DOC("The value after the first key that equals `x`. A last argument without a key is the result if "
-            "none does.",
-            Example{"case(side, 'B', 'buy', 'S', 'sell', 'other')", R"("sell")", R"({"side":"S"})"})},
-    {"lookup(table: text, key: text|number|boolean)", nullptr,
-     FW_DOC("The value under `key` in a table of the mapping or its options; missing if the key is unknown. "
-            "The table's "
-            "name must be a constant. A number or boolean is looked up by its text.")},
+    {.signature = "exists(x: any|absent) -> boolean",
+     .call = exists,
+     .doc = FW_DOC("True unless `x` is missing. Null exists.", Example{"exists(a)", "true", R"({"a":null})"},
+                   Example{"exists(b)", "false"}),
+     .subject = Subject::Tested},
+    {.signature = "isEmpty(x: any|absent) -> boolean",
+     .call = isEmpty,
+     .doc = FW_DOC("True for missing, null, empty text, and an empty list or object.",
+                   Example{"isEmpty('')", "true"}, Example{"isEmpty(0)", "false"}),
+     .subject = Subject::Tested},
+    {.signature = "type(x: any|absent) -> text",
+     .call = type,
+     .doc = FW_DOC("One of `missing`, `null`, `boolean`, `number`, `string`, `list` and `object`.",
+                   Example{"type([1])", R"("list")"}),
+     .subject = Subject::Tested},
+    {.signature =
+         "if(condition: boolean|absent, then: any|absent, otherwise?: any|absent) -> $then|$otherwise",
+     .doc = FW_DOC(
+         "Evaluates one branch. A missing or null condition is false; without `otherwise` the result is "
+         "then missing.",
+         Example{"if(qty > 9, 'bulk', 'single')", R"("bulk")", R"({"qty":12})"}),
+     .plan = planIf},
+    {.signature = "try(x: any|absent, fallback?: any|absent) -> $x|$fallback",
+     .doc = FW_DOC("`x`, or `fallback` if `x` would reject the record. It never catches a limit.",
+                   Example{"try(number(qty), -1)", "-1", R"({"qty":"twelve"})"}),
+     .subject = Subject::Tried,
+     .plan = planTry},
+    {.signature = "case(x: any|absent, key: any|absent, value: any|absent, ...more: any|absent) -> "
+                  "$value|$more|missing",
+     .doc = FW_DOC(
+         "The value after the first key that equals `x`. A last argument without a key is the result if "
+         "none does.",
+         Example{"case(side, 'B', 'buy', 'S', 'sell', 'other')", R"("sell")", R"({"side":"S"})"}),
+     .plan = planCase},
+    {.signature = "lookup(table: text, key: text|number|boolean) -> any|absent",
+     .doc = FW_DOC(
+         "The value under `key` in a table of the mapping or its options; missing if the key is unknown. "
+         "The table's "
+         "name must be a constant. A number or boolean is looked up by its text."),
+     .plan = planLookup},
 };
 
 }  // namespace
-
-NodePointer makeIf(Operands arguments) {
-  return std::make_unique<IfNode>(std::move(arguments));
-}
-
-NodePointer makeTry(Operands arguments) {
-  return std::make_unique<TryNode>(std::move(arguments));
-}
-
-NodePointer makeCase(Operands arguments) {
-  return std::make_unique<CaseNode>(std::move(arguments));
-}
-
-NodePointer makeLookup(const Table& table, const Node* key) {
-  return std::make_unique<LookupNode>(table, key);
-}
 
 std::span<const FunctionSpec> presenceFunctions() {
   return kPresenceSpecs;

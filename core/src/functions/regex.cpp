@@ -52,36 +52,36 @@ std::unique_ptr<Prepared> prepareCapture(Context& context, std::size_t index, co
   if (!prepared) return prepared;
   if (const auto& regex = static_cast<const Regex&>(*prepared);
       regex.groupCount() > 0 && regex.namedGroups().empty()) {
-    fail("bad_regex", {"only named groups are captured, and this regex has none"},
+    fail(Code::BadRegex, {"only named groups are captured, and this regex has none"},
          {"Name each group that you want, as in (?<year>\\d{4})."});
   }
   return prepared;
 }
 
 constexpr FunctionSpec kRegexSpecs[] = {
-    {"matches(s: text, re: text)", matches,
+    {"matches(s: text, re: text) -> boolean", matches,
      FW_DOC("Whether the regex matches anywhere in the text. Use `^` and `$` to match all of it.",
             Example{R"(matches('order 66', '\d+'))", "true"},
             Example{R"(matches('order 66', '^\d+$'))", "false"}),
      prepareRegex},
-    {"capture(s: text, re: text)", capture,
+    {"capture(s: text, re: text) -> any|absent", capture,
      FW_DOC("The named groups of the first match, as an object; missing if there is no match. A group that "
             "took no part is null.",
             Example{R"(capture('2024-03', '(?<year>\d+)-(?<month>\d+)'))", R"({"year":"2024","month":"03"})"},
             Example{R"(capture('12 kg', '(?<amount>\d+)').amount)", R"("12")"}),
      prepareCapture},
-    {"captureAll(s: text, re: text)", captureAll,
+    {"captureAll(s: text, re: text) -> list", captureAll,
      FW_DOC("A list with the named groups of every match.",
             Example{R"(captureAll('a=1 b=2', '(?<key>\w)=(?<value>\d)'))",
                     R"([{"key":"a","value":"1"},{"key":"b","value":"2"}])"}),
      prepareCapture},
-    {"replaceRegex(s: text, re: text, with: text)", replaceRegex,
+    {"replaceRegex(s: text, re: text, with: text) -> text", replaceRegex,
      FW_DOC(
          "Replaces every match. In `with`, `$1` and `${name}` are groups, `$0` is the match, and a backslash "
          "quotes the next character.",
          Example{R"(replaceRegex('05/03/2024', '(\d+)/(\d+)/(\d+)', '$3-$2-$1'))", R"("2024-03-05")"}),
      prepareRegexAndReplacement, checkReplacement},
-    {"splitRegex(s: text, re: text, limit?: integer)", splitRegex,
+    {"splitRegex(s: text, re: text, limit?: integer) -> [text]", splitRegex,
      FW_DOC("The parts between the matches, empty ones included. With `limit`, at most that many, the last "
             "holding the rest.",
             Example{R"(splitRegex('a, b;c', '[,;]\s*'))", R"(["a","b","c"])"},

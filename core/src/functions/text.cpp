@@ -4,10 +4,10 @@
 
 #include "base/utf8.hpp"
 #include "functions/families.hpp"
+#include "record/operations.hpp"
 #include "text/casing.hpp"
 #include "text/character.hpp"
 #include "text/search.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -147,62 +147,67 @@ Value padEnd(const Call& call) {
 }
 
 constexpr FunctionSpec kTextSpecs[] = {
-    {"length(s: text)", length,
-     FW_DOC("The number of code points in the text. For a list, use `count`.",
-            Example{"length('né😀')", "3"})},
-    {"upper(s: text)", changed<upperCase>,
+    {.signature = "length(s: text) -> integer",
+     .call = length,
+     .doc = FW_DOC("The number of code points in the text. For a list, use `count`.",
+                   Example{"length('né😀')", "3"}),
+     .advise =
+         [](const Parameter& /*parameter*/, const Value& argument) {
+           return argument.isList() ? "count() gives the number of a list's items." : nullptr;
+         }},
+    {"upper(s: text) -> text", changed<upperCase>,
      FW_DOC("The text in upper case, by Unicode's full rules and in no particular language.",
             Example{"upper('straße')", R"("STRASSE")"})},
-    {"lower(s: text)", changed<lowerCase>,
+    {"lower(s: text) -> text", changed<lowerCase>,
      FW_DOC("The text in lower case, by Unicode's full rules and in no particular language.",
             Example{"lower('ΟΔΟΣ 5A')", R"("οδος 5a")"})},
-    {"trim(s: text)", changed<trimSpace>,
+    {"trim(s: text) -> text", changed<trimSpace>,
      FW_DOC("Removes white space, no-break spaces and byte-order marks from both ends.",
             Example{"trim('  a b ')", R"("a b")"})},
-    {"normalizeSpace(s: text)", changed<normalizeSpace>,
+    {"normalizeSpace(s: text) -> text", changed<normalizeSpace>,
      FW_DOC("Trims the text, and turns each run of white space inside it into one space.",
             Example{R"(normalizeSpace(" a \n\t b "))", R"("a b")"})},
-    {"substring(s: text, from: integer, to?: integer)", substring,
+    {"substring(s: text, from: integer, to?: integer) -> text", substring,
      FW_DOC(
          "The code points from `from` up to, but without, `to`. Positions count from 0, or from the end if "
          "negative, and are cut to the text.",
          Example{"substring('mapper', 1, 3)", R"("ap")"}, Example{"substring('mapper', -3)", R"("per")"})},
-    {"indexOf(s: text, part: text, from?: integer)", indexOf,
+    {"indexOf(s: text, part: text, from?: integer) -> integer", indexOf,
      FW_DOC("The position of the first `part` at or after `from`, or -1.",
             Example{"indexOf('a-b-c', '-')", "1"}, Example{"indexOf('a-b-c', '-', 2)", "3"},
             Example{"indexOf('abc', '-')", "-1"})},
-    {"contains(s: text, part: text)", contains,
+    {"contains(s: text, part: text) -> boolean", contains,
      FW_DOC("Whether `part` occurs in the text. For a list, use `in`.",
             Example{"contains('mapper', 'app')", "true"})},
-    {"startsWith(s: text, part: text)", startsWith,
+    {"startsWith(s: text, part: text) -> boolean", startsWith,
      FW_DOC("Whether the text starts with `part`.", Example{"startsWith('mapper', 'map')", "true"})},
-    {"endsWith(s: text, part: text)", endsWith,
+    {"endsWith(s: text, part: text) -> boolean", endsWith,
      FW_DOC("Whether the text ends with `part`.", Example{"endsWith('mapper', 'map')", "false"})},
-    {"replace(s: text, old: text, new: text)", replace,
+    {"replace(s: text, old: text, new: text) -> text", replace,
      FW_DOC("Replaces every `old`, which is plain text and not a regex.",
             Example{"replace('1.2.3', '.', '-')", R"("1-2-3")"})},
-    {"split(s: text, sep: text, limit?: integer)", split,
+    {"split(s: text, sep: text, limit?: integer) -> [text]", split,
      FW_DOC(
          "The parts between separators, empty ones included; an empty separator gives the code points. With "
          "`limit`, at most that many parts, the last holding the rest.",
          Example{"split('a,,b', ',')", R"(["a","","b"])"},
          Example{"split('k=v=w', '=', 2)", R"(["k","v=w"])"}),
      nullptr, checkPartLimit},
-    {"join(list: list, sep: text)", join,
+    {"join(list: list, sep: text) -> text", join,
      FW_DOC("The items as one text, with `sep` between them. Nulls are skipped.",
             Example{"join(['a', null, 2], '-')", R"("a-2")"})},
-    {"padStart(s: text, length: integer, pad?: text)", padStart,
+    {"padStart(s: text, length: integer, pad?: text) -> text", padStart,
      FW_DOC("Lengthens the text to `length` code points by repeating `pad`, a space by default, before it.",
             Example{"padStart(text(42), 5, '0')", R"("00042")"})},
-    {"padEnd(s: text, length: integer, pad?: text)", padEnd,
+    {"padEnd(s: text, length: integer, pad?: text) -> text", padEnd,
      FW_DOC("Lengthens the text to `length` code points by repeating `pad`, a space by default, after it.",
             Example{"padEnd('ab', 4)", R"("ab  ")"})},
-    {"snakeCase(s: text)", changed<snakeCase>,
+    {"snakeCase(s: text) -> text", changed<snakeCase>,
      FW_DOC("The words in lower case, joined by `_`. Words end at punctuation, spaces and changes of case; "
             "acronyms stay whole and digits stay with what they follow.",
             Example{"snakeCase('XMLHttpRequest2')", R"("xml_http_request2")"},
             Example{"snakeCase('Unit Price')", R"("unit_price")"})},
-    {"camelCase(s: text)", changed<camelCase>,
+    {"camelCase(s: text) -> text", changed<camelCase>,
      FW_DOC("The words that `snakeCase` finds, joined with a capital on each but the first.",
             Example{"camelCase('ORDER_ID')", R"("orderId")"})},
 };
@@ -212,7 +217,8 @@ constexpr FunctionSpec kTextSpecs[] = {
 std::uint64_t partLimit(const Call& call) {
   if (!call.has(2)) return UINT64_MAX;
   if (call.integer(2) < 1) {
-    call.fail(2, "bad_argument", {"is not a limit of 1 or more"}, {"Leave the limit out to get every part."});
+    call.fail(2, Code::BadArgument, {"is not a limit of 1 or more"},
+              {"Leave the limit out to get every part."});
   }
   return static_cast<std::uint64_t>(call.integer(2));
 }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "functions/function.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 

@@ -4,10 +4,10 @@
 
 #include "functions/families.hpp"
 #include "number/number.hpp"
+#include "record/operations.hpp"
 #include "text/search.hpp"
 #include "time/format.hpp"
 #include "time/units.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -85,7 +85,7 @@ struct FormatList final : Prepared {
 FW_COLD std::unique_ptr<Prepared> prepareZone(Context& context, const Value& name) {
   std::optional<Zone> zone = Zone::find(context, name.asText());
   if (!zone) {
-    fail("bad_time", {"the time zone ", previewValue(name), " is unknown"},
+    fail(Code::BadTime, {"the time zone ", previewValue(name), " is unknown"},
          {"Use an IANA name such as Europe/Berlin, an offset such as +05:30, or UTC."});
   }
   return std::make_unique<Zone>(std::move(*zone));
@@ -96,11 +96,11 @@ FW_COLD std::unique_ptr<Prepared> prepareParse(Context& context, std::size_t ind
   if (index == 2) return prepareZone(context, argument);
   auto list = std::make_unique<FormatList>();
   for (const Value& name : itemsOf(argument)) {
-    if (!name.isText()) fail("bad_argument", {"a time format must be text, not ", previewValue(name)});
+    if (!name.isText()) fail(Code::BadArgument, {"a time format must be text, not ", previewValue(name)});
     context.spend(50);
     list->formats.emplace_back(context, name.asText()).checkReadable();
   }
-  if (list->formats.empty()) fail("bad_argument", {"the list of time formats is empty"});
+  if (list->formats.empty()) fail(Code::BadArgument, {"the list of time formats is empty"});
   return list;
 }
 
@@ -121,7 +121,7 @@ const Zone& zoneAt(const Call& call, std::size_t index) {
 std::int64_t timeAt(const Call& call, std::size_t index) {
   const std::optional<std::int64_t> time = toMilliseconds(call.context, call[index], 1);
   if (!time || !isTimeInRange(*time))
-    call.fail(index, "bad_time", {"is out of range for a time"}, {kRangeHint});
+    call.fail(index, Code::BadTime, {"is out of range for a time"}, {kRangeHint});
   return *time;
 }
 
@@ -130,8 +130,9 @@ Value now(const Call& call) {
 }
 
 [[noreturn]] void failToParse(const Call& call, bool impossible) {
-  if (impossible) call.fail(0, "bad_time", {"is an impossible date or time"});
-  call.fail(0, "bad_time", {"does not fit the time format ", call.has(1) ? previewValue(call[1]) : "\"iso\""},
+  if (impossible) call.fail(0, Code::BadTime, {"is an impossible date or time"});
+  call.fail(0, Code::BadTime,
+            {"does not fit the time format ", call.has(1) ? previewValue(call[1]) : "\"iso\""},
             {call[0].isNumber() ? "For a number, name its unit: 'secs' or 'millis'."
                                 : "Give a pattern such as 'd/M/yyyy HH:mm', or a list of formats to try."});
 }
@@ -169,11 +170,11 @@ Value addTime(const Call& call) {
   } else if (const std::optional<std::int64_t> count = toInteger(call[1])) {
     result = unit.add(call.context, time, *count, zone);
   } else if (toMilliseconds(call.context, call[1], 1)) {
-    call.fail(1, "bad_argument", {"is not a whole number"},
+    call.fail(1, Code::BadArgument, {"is not a whole number"},
               {"Days and longer units vary in length; use hours for part of a day."});
   }
   if (!result || !isTimeInRange(*result))
-    call.fail(1, "bad_time", {"takes the time out of range"}, {kRangeHint});
+    call.fail(1, Code::BadTime, {"takes the time out of range"}, {kRangeHint});
   return Value::integer(*result);
 }
 
@@ -182,12 +183,18 @@ Value diffTime(const Call& call) {
   return Value::integer(call.prepared<TimeUnit>(2).difference(a, timeAt(call, 1)));
 }
 
+const char* adviseOnTime(const Parameter& parameter, const Value& argument) {
+  const bool takesTime = parameter.type == "number" && parameter.name != "n";
+  return takesTime && argument.isText() ? "A time is epoch milliseconds; read text with parseTime()."
+                                        : nullptr;
+}
+
 constexpr FunctionSpec kTimeSpecs[] = {
-    {"now()", now,
+    {"now() -> integer", now,
      FW_DOC("The time of the run, in epoch milliseconds. It is the same for every record.",
             Example{"now() == now()", "true"}),
-     nullptr, nullptr, false},
-    {"parseTime(s: text|number, format?: text|list, zone?: text)", parseTime,
+     nullptr, nullptr, Depends::OnRun},
+    {"parseTime(s: text|number, format?: text|list, zone?: text) -> integer|null", parseTime,
      FW_DOC(
          "Reads a time as epoch milliseconds. `format` is `iso` (the default), `rfc822`, `millis`, `secs`, a "
          "pattern, or a list of these to try in turn. `zone` is for text without an offset, and is UTC by "
@@ -196,27 +203,34 @@ constexpr FunctionSpec kTimeSpecs[] = {
          Example{"parseTime('5.3.2024 09:00', 'd.M.yyyy HH:mm', 'Europe/Berlin')", "1709625600000"},
          Example{"parseTime('1709625600', ['iso', 'secs'])", "1709625600000"}),
      prepareParse},
-    {"formatTime(t: number, format?: text, zone?: text)", formatTime,
-     FW_DOC("Writes epoch milliseconds as `iso` (the default), `rfc822` or a pattern, in `zone` or UTC. The "
-            "formats `millis` and `secs` give a whole number.",
-            Example{"formatTime(1709625600000)", R"("2024-03-05T08:00:00.000Z")"},
-            Example{"formatTime(1709625600000, 'EEE d MMM, h:mm a', 'America/New_York')",
-                    R"("Tue 5 Mar, 3:00 AM")"}),
-     prepareFormat},
-    {"addTime(t: number, n: number, unit: text, zone?: text)", addTime,
-     FW_DOC(
+    {.signature = "formatTime(t: number, format?: text, zone?: text) -> text",
+     .call = formatTime,
+     .doc = FW_DOC(
+         "Writes epoch milliseconds as `iso` (the default), `rfc822` or a pattern, in `zone` or UTC. The "
+         "formats `millis` and `secs` give a whole number.",
+         Example{"formatTime(1709625600000)", R"("2024-03-05T08:00:00.000Z")"},
+         Example{"formatTime(1709625600000, 'EEE d MMM, h:mm a', 'America/New_York')",
+                 R"("Tue 5 Mar, 3:00 AM")"}),
+     .prepare = prepareFormat,
+     .advise = adviseOnTime},
+    {.signature = "addTime(t: number, n: number, unit: text, zone?: text) -> integer",
+     .call = addTime,
+     .doc = FW_DOC(
          "Adds `n` of a unit: `millisecond`, `second`, `minute`, `hour`, `day`, `week`, `month` or `year`, "
          "singular or plural. Days and longer keep the wall-clock time in `zone`, and a day that the new "
          "month "
          "lacks becomes its last.",
          Example{"formatTime(addTime(parseTime('2024-01-31'), 1, 'month'))", R"("2024-02-29T00:00:00.000Z")"},
          Example{"addTime(0, 1.5, 'hours')", "5400000"}),
-     prepareUnit},
-    {"diffTime(a: number, b: number, unit: text)", diffTime,
-     FW_DOC("`a` minus `b` in whole units, cut toward zero. The units are those of `addTime`, in UTC.",
-            Example{"diffTime(parseTime('2024-03-05'), parseTime('2024-02-05'), 'days')", "29"},
-            Example{"diffTime(parseTime('2000-06-15'), parseTime('2024-06-14'), 'years')", "-23"}),
-     prepareUnit},
+     .prepare = prepareUnit,
+     .advise = adviseOnTime},
+    {.signature = "diffTime(a: number, b: number, unit: text) -> integer",
+     .call = diffTime,
+     .doc = FW_DOC("`a` minus `b` in whole units, cut toward zero. The units are those of `addTime`, in UTC.",
+                   Example{"diffTime(parseTime('2024-03-05'), parseTime('2024-02-05'), 'days')", "29"},
+                   Example{"diffTime(parseTime('2000-06-15'), parseTime('2024-06-14'), 'years')", "-23"}),
+     .prepare = prepareUnit,
+     .advise = adviseOnTime},
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
-#include "formats/xml/characters.hpp"
 #include "functions/families.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
+#include "xml/characters.hpp"
 
 namespace fieldwright {
 namespace {
@@ -9,7 +9,7 @@ Value innerXml(const Call& call) {
   const Value& subject = call[0];
   if (subject.form() == Form::Element) return Value::text(subject.asElement().innerXml);
   if (!subject.isText()) {
-    call.fail(0, "type_mismatch", {"is not an element as the XML input has it"},
+    call.fail(0, Code::TypeMismatch, {"is not an element as the XML input has it"},
               {"Take innerXml() before a step changes the element."});
   }
   // An element read as plain text had no markup, so it has neither of these; computed text may.
@@ -42,11 +42,11 @@ Value element(const Call& call) {
 }
 
 constexpr FunctionSpec kXmlSpecs[] = {
-    {"innerXml(element: text|object)", innerXml,
+    {"innerXml(element: text|object) -> text", innerXml,
      FW_DOC("The markup between an XML element's tags, as the input has it, with the document's own entities "
             "expanded. Other text is escaped.",
             Example{"innerXml('R&D')", R"("R&amp;D")"})},
-    {"element(element: text|object|list|absent)", element,
+    {"element(element: text|object|list|absent) -> any|absent", element,
      FW_DOC(
          "An XML element as an object of its `@attributes` and `#text`, where it would otherwise be written "
          "as its text alone. A list gives a list of them.",

@@ -90,7 +90,7 @@ Syntax fillFrom(std::string_view pattern, std::span<const Syntax> arguments) {
   Syntax result = parseExpression(pattern, Limits::kMaxDepth);
   substitute(result, arguments);
   if (countNodes(result) > kMaxNodes)
-    fail("limit_work", {"the formula is too large to import"}, {"Split it into several."});
+    fail(Code::LimitWork, {"the formula is too large to import"}, {"Split it into several."});
   return result;
 }
 

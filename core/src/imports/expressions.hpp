@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "expression/syntax.hpp"
+#include "syntax/syntax.hpp"
 #include "value/value.hpp"
 
 namespace fieldwright {

@@ -64,9 +64,9 @@ class StageChooser {
   /// Only the first refusal lists the stages.
   void refuse(const Place& place, Parts message) {
     if (refused_ || stages_.size() == 1) {
-      place.refuse(report_, "unsupported", message);
+      place.refuse(report_, Code::Unsupported, message);
     } else {
-      place.refuse(report_, "unsupported",
+      place.refuse(report_, Code::Unsupported,
                    {concat(message), "; the stages are ", listProcessors(), ", and they cannot all run"},
                    {"Name the ones to run in the option 'only' (--only)."});
     }
@@ -94,7 +94,7 @@ class StageChooser {
       if (stage.role != Role::Endpoint && stage.name != name) speller.consider(stage.name);
       if (!stage.flow.empty()) speller.consider(stage.flow);
     }
-    Place().refuse(report_, "bad_option",
+    Place().refuse(report_, Code::BadOption,
                    {"the option 'only' names '", name, "', but the stages are ", listProcessors()},
                    {speller.nearest().empty() ? "" : speller.hint()});
     refused_ = true;
@@ -130,7 +130,7 @@ class StageChooser {
       const FlowStage& stage = stages_[position];
       if (feeders[position] == 0 || !isChosen(stage) || stage.role == Role::Endpoint) continue;
       stage.place.refuse(
-          report_, "unsupported",
+          report_, Code::Unsupported,
           {"of the stages ", listProcessors(), ", a loop feeds '", stage.name, "' and cannot be followed"});
       refused_ = true;
     }

@@ -82,7 +82,7 @@ class FormulaParser {
   }
 
   [[noreturn]] void failFrom(std::size_t start, Parts message, Parts hint = {}) const {
-    failBetween(source_, start, at_, makeDiagnostic("syntax", message, hint));
+    failBetween(source_, start, at_, makeDiagnostic(Code::Syntax, message, hint));
   }
 
   [[noreturn]] void failExpecting(std::string_view wanted) {
@@ -300,7 +300,7 @@ Syntax parseEmbeddedFormula(std::string_view source, std::size_t& offset, char c
   return FormulaParser(source, offset, grammar, depthLimit).upTo(closer, offset);
 }
 
-void failFormula(std::string_view source, const Syntax& node, const char* code, Parts message, Parts hint) {
+void failFormula(std::string_view source, const Syntax& node, Code code, Parts message, Parts hint) {
   failBetween(source, node.start, node.end, makeDiagnostic(code, message, hint));
 }
 

@@ -13,7 +13,7 @@
 #include <string_view>
 
 #include "base/failure.hpp"
-#include "expression/syntax.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 
@@ -57,7 +57,7 @@ Syntax parseEmbeddedFormula(std::string_view source, std::size_t& offset, char c
                             const FormulaGrammar& grammar, std::uint64_t depthLimit);
 
 /// Throws a Failure whose span is that of a node parsed from `source`.
-[[noreturn]] void failFormula(std::string_view source, const Syntax& node, const char* code, Parts message,
+[[noreturn]] void failFormula(std::string_view source, const Syntax& node, Code code, Parts message,
                               Parts hint = {});
 
 }  // namespace fieldwright

@@ -1,6 +1,6 @@
 #include "imports/import.hpp"
 
-#include "base/importers.hpp"
+#include "base/second_module.hpp"
 #include "imports/cdap/cdap.hpp"
 #include "imports/geoevent/geoevent.hpp"
 #include "imports/mapping_builder.hpp"
@@ -50,7 +50,7 @@ Importer importerOf(const Value& json) {
 std::optional<Imported> importConfiguration(const ImportRequest& request) {
   const Importer importer = importerOf(request.json);
   if (importer == nullptr) return std::nullopt;
-  requireImporters();
+  requireSecondModule();
   MappingBuilder mapping;
   try {
     importer(request, mapping);

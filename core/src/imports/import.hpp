@@ -8,7 +8,8 @@
 
 #include "base/arena.hpp"
 #include "base/limits.hpp"
-#include "mapping/setting.hpp"
+#include "settings/import_source.hpp"
+#include "settings/setting.hpp"
 
 namespace fieldwright {
 
@@ -32,16 +33,8 @@ struct Imported {
   /// The native mapping, as JSON.
   std::string mapping;
 
-  /// Where a part of the native mapping came from, so that later diagnostics point into the user's file.
-  struct Source {
-    std::string nativePointer;
-    /// For a JSON configuration.
-    std::optional<std::string> pointer;
-    /// For an XML one.
-    Position position;
-  };
   /// The longest `nativePointer` that contains a diagnostic's pointer applies.
-  std::vector<Source> sources;
+  std::vector<ImportSource> sources;
 };
 
 /// Nothing if the configuration has no other system's shape.

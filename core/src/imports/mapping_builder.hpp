@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "expression/syntax.hpp"
 #include "imports/import.hpp"
 #include "imports/place.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 

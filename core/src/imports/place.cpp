@@ -11,7 +11,7 @@ void Place::report(Report& mistakes, Diagnostic diagnostic) const {
   mistakes.diagnostics.push_back(std::move(diagnostic));
 }
 
-void Place::refuse(Report& mistakes, const char* code, Parts message, Parts hint) const {
+void Place::refuse(Report& mistakes, Code code, Parts message, Parts hint) const {
   report(mistakes, makeDiagnostic(code, message, hint));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/failure.hpp"
-#include "mapping/setting.hpp"
+#include "settings/setting.hpp"
 
 namespace fieldwright {
 
@@ -13,7 +13,7 @@ struct Place {
 
   /// Reports a diagnostic here, such as that of a caught failure. It keeps its span.
   void report(Report& mistakes, Diagnostic diagnostic) const;
-  void refuse(Report& mistakes, const char* code, Parts message, Parts hint = {}) const;
+  void refuse(Report& mistakes, Code code, Parts message, Parts hint = {}) const;
 
   JsonPointer pointer;
   Position position;

@@ -52,7 +52,8 @@ void tidyFallbacks(Syntax& operation) {
   for (const Rule& rule : rules) {
     for (std::string_view names = rule.names; !names.empty();) speller.consider(takeWord(names));
   }
-  failFormula(source, call, "unknown_function", {"the function ", call.text, " is unknown or not supported"},
+  failFormula(source, call, Code::UnknownFunction,
+              {"the function ", call.text, " is unknown or not supported"},
               {speller.nearest().empty() ? "" : speller.hint()});
 }
 
@@ -88,7 +89,7 @@ std::optional<Sorted> RuleBook::apply(std::string_view source, const Syntax& cal
   }
   if (!wanted) failUnknown(rules, source, call);
   if (wanted != arguments.size())
-    failFormula(source, call, "bad_argument",
+    failFormula(source, call, Code::BadArgument,
                 {call.text, " takes ", std::to_string(*wanted), *wanted == 1 ? " argument" : " arguments",
                  ", not ", std::to_string(arguments.size())});
   return std::nullopt;

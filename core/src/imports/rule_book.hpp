@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "expression/syntax.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 

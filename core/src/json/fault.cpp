@@ -2,10 +2,10 @@
 
 #include <string>
 
+#include "base/json_tokens.hpp"
 #include "base/limits.hpp"
 #include "base/utf8.hpp"
 #include "json/json.hpp"
-#include "json/tokens.hpp"
 
 namespace fieldwright {
 
@@ -13,7 +13,7 @@ namespace {
 
 JsonFault encodingFault(const char* at) {
   return {at,
-          makeDiagnostic("invalid_encoding", {"these bytes are not valid UTF-8"},
+          makeDiagnostic(Code::InvalidEncoding, {"these bytes are not valid UTF-8"},
                          {"Name the character set with the input option 'encoding', such as windows-1252."})};
 }
 
@@ -116,7 +116,7 @@ JsonFault explainJson(std::string_view text, std::uint64_t depthLimit) {
 JsonFault unexpectedJson(std::string_view rest, std::string_view expected) {
   constexpr std::size_t kMostShown = 24;
   if (rest.empty()) {
-    return {rest.data(), makeDiagnostic("invalid_json", {"the JSON ends too early: expected ", expected},
+    return {rest.data(), makeDiagnostic(Code::InvalidJson, {"the JSON ends too early: expected ", expected},
                                         {"Is the text cut short?"})};
   }
   std::string_view word = rest.substr(0, kMostShown);
@@ -129,8 +129,8 @@ JsonFault unexpectedJson(std::string_view rest, std::string_view expected) {
   if (word[0] == '<') hint = "If this is XML, set input.format to xml.";
   if (word[0] == '\0') hint = "If this is UTF-16, set the input option 'encoding'.";
   return {rest.data(),
-          makeDiagnostic("invalid_json", {"invalid JSON: expected ", expected, ", found ", quoteJson(word)},
-                         {hint})};
+          makeDiagnostic(Code::InvalidJson,
+                         {"invalid JSON: expected ", expected, ", found ", quoteJson(word)}, {hint})};
 }
 
 }  // namespace fieldwright

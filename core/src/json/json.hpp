@@ -16,6 +16,12 @@ namespace fieldwright {
 /// gets its name.
 Value parseJson(Arena& arena, std::string_view text, std::uint64_t depthLimit, Value* repeatedKey = nullptr);
 
+/// Decoding writes to a value, so it must be over before the value is shared.
+void decodeAll(const Value& value);
+
+/// The `expand` of a container whose text was validated when it was first read.
+void expandJson(SourceContainer& container);
+
 /// Appends a value that is not missing, within the workspace's limits. `indent` 0 is compact; `level` is how
 /// far the value itself is indented already.
 void writeJson(Workspace& workspace, const Value& value, Buffer& out, unsigned indent = 0,

@@ -1,13 +1,10 @@
-#include "formats/input_buffer.hpp"
+#include "base/input_buffer.hpp"
 #include "json/fault.hpp"
 #include "json/json.hpp"
 #include "json/parser.hpp"
 
 namespace fieldwright {
 
-namespace {
-
-// Decoding writes to the value, so it must be over before the value is shared.
 void decodeAll(const Value& value) {
   if (value.isText()) {
     static_cast<void>(value.asText());
@@ -20,8 +17,6 @@ void decodeAll(const Value& value) {
     }
   }
 }
-
-}  // namespace
 
 Value parseJson(Arena& arena, std::string_view text, std::uint64_t depthLimit, Value* repeatedKey) {
   char* bytes = arena.allocateBytes(text.size() + 1);
@@ -40,10 +35,9 @@ Value parseJson(Arena& arena, std::string_view text, std::uint64_t depthLimit, V
   return value;
 }
 
-void expandSource(SourceContainer& container) {
+void expandJson(SourceContainer& container) {
   JsonParser parser;
   Value value;
-  // The text was validated when it was first read.
   parser.parseAll(container.json, *container.arena, Projection::everything(), container.height, value);
   container.arena->pin();
   container = value.asSource();

@@ -4,9 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "base/json_tokens.hpp"
 #include "base/key_index.hpp"
-#include "json/tokens.hpp"
-#include "json/verbatim.hpp"
+#include "json/json.hpp"
+#include "value/verbatim.hpp"
 
 // The tokens past the end all point at one byte of unknown value. The same token twice in a row is a fault,
 // brackets aside, so the walks below check for the end only at brackets.
@@ -183,7 +184,7 @@ bool JsonParser::passContainer(std::uint32_t depthLeft, Shape& outer) {
 
 bool JsonParser::readContainer(Wanted wanted, Shape& outer, Value& value) {
   const char* begin = peek();
-  SourceContainer container{{}, arena_, nullptr, 0, 0, false, false};
+  SourceContainer container{{}, arena_, nullptr, 0, 0, false, false, expandJson};
   Shape shape;
   const Projection* projection = wanted.projection;
   if (projection == nullptr || !(projection->entered || projection->whole)) {
@@ -191,6 +192,7 @@ bool JsonParser::readContainer(Wanted wanted, Shape& outer, Value& value) {
   } else {
     if (wanted.depthLeft == 0) return false;
     ++token_;
+    const std::uint32_t foldsBefore = folds_;
     const bool needsAll = projection->whole || (projection->kept && !projection->copied);
     const Wanted inside{projection, needsAll ? Rest::Read : wanted.rest, wanted.depthLeft - 1};
     if (*peek() == closerOf(*begin)) {
@@ -201,7 +203,8 @@ bool JsonParser::readContainer(Wanted wanted, Shape& outer, Value& value) {
     }
     if (token_ > lastToken_) return false;
     ++shape.height;
-    container.expanded = true;
+    container.folded = folds_ != foldsBefore;
+    container.expand = nullptr;
   }
   container.json = between(begin, text_ + token_[-1] + 1);
   container.height = static_cast<std::uint16_t>(shape.height);
@@ -344,12 +347,13 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
   open_.truncate(first);
   container.children = members;
   container.size = size;
-  if (progress.mayRepeat && !areSurelyDistinct({members, size})) foldRepeatedKeys(members, container);
+  if (progress.mayRepeat && !areSurelyDistinct({members, size}))
+    foldRepeatedKeys(members, projection, container);
   return separator == '}';
 }
 
 // As in JSON.parse, a repeated key keeps its first place and takes its last value.
-void JsonParser::foldRepeatedKeys(Member* members, SourceContainer& container) {
+void JsonParser::foldRepeatedKeys(Member* members, const Projection& projection, SourceContainer& container) {
   KeyIndex& index = *arena_->make(KeyIndex());
   index.reserve(*arena_, container.size);
   auto* places = arena_->allocate<std::uint32_t>(container.size);
@@ -358,6 +362,7 @@ void JsonParser::foldRepeatedKeys(Member* members, SourceContainer& container) {
     const std::uint32_t number = index.add(*arena_, member.name());
     if (number < known && !isVerbatim(member)) {
       repeatedKey = member.key;
+      if (projection.whole || projection.find(member.name()) != nullptr) ++folds_;
       members[places[number]].value = member.value;
     } else {
       places[number] = container.size;

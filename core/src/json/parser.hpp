@@ -82,7 +82,8 @@ class JsonParser {
   char takeToken(Shape& shape);
   template <typename... Values>
   void push(const Values&... values);
-  [[gnu::noinline]] void foldRepeatedKeys(Member* members, SourceContainer& container);
+  [[gnu::noinline]] void foldRepeatedKeys(Member* members, const Projection& projection,
+                                          SourceContainer& container);
 
   StructuralIndex index_;
   const char* text_ = nullptr;
@@ -94,6 +95,8 @@ class JsonParser {
   /// The children of the containers that are still open.
   Buffer open_;
   std::string_view source_;
+  /// How often a key that the mapping reads has come twice.
+  std::uint32_t folds_ = 0;
 };
 
 }  // namespace fieldwright

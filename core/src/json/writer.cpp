@@ -1,11 +1,11 @@
 #include <utility>
 
+#include "base/json_tokens.hpp"
 #include "base/utf8.hpp"
 #include "json/json.hpp"
 #include "json/structural_index.hpp"
-#include "json/tokens.hpp"
-#include "json/verbatim.hpp"
 #include "number/number.hpp"
+#include "value/verbatim.hpp"
 
 namespace fieldwright {
 
@@ -68,7 +68,7 @@ class JsonWriter {
   }
 
   void writeOther(const Value& value, unsigned depth) {
-    if (value.form() == Form::Source && indent_ == 0) {
+    if (value.form() == Form::Source && indent_ == 0 && !value.asSource().folded) {
       const SourceContainer& source = value.asSource();
       workspace_.checkDepth(depth + source.height);
       source.compact ? out_.append(source.json) : appendMinified(source.json, out_);

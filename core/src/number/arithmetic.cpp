@@ -14,7 +14,8 @@ constexpr std::uint64_t kGreatestExponent = 999'999'999;
 enum class Operator : std::uint8_t { Add, Subtract, Multiply, Divide, Remainder };
 
 [[noreturn]] void failRange() {
-  fail("bad_number", {"the number is out of range: arithmetic takes exponents from -999999999 to 999999999"});
+  fail(Code::BadNumber,
+       {"the number is out of range: arithmetic takes exponents from -999999999 to 999999999"});
 }
 
 void checkRange(const Decimal& decimal) {
@@ -59,7 +60,8 @@ FW_COLD Value applyInFull(Workspace& workspace, Operator operation, const Value&
   spendOnDigits(workspace, b);
   const bool divides = operation == Operator::Divide || operation == Operator::Remainder;
   if (divides && compareNumbers(b, b.form() == Form::Double ? Value::real(0) : Value::integer(0)) == 0) {
-    fail("division_by_zero", {"division by zero"}, {"Test the divisor with if(), or catch this with try()."});
+    fail(Code::DivisionByZero, {"division by zero"},
+         {"Test the divisor with if(), or catch this with try()."});
   }
   if (a.form() == Form::Double || b.form() == Form::Double) {
     // fmod takes a step for each bit between the two exponents.

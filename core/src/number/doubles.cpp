@@ -205,8 +205,8 @@ double toDouble(const Value& number) {
 }
 
 Value finiteDouble(double real) {
-  if (std::isnan(real)) fail("bad_number", {"the result is not a number (NaN)"});
-  if (std::isinf(real)) fail("bad_number", {"the result is infinite, or too large for a double"});
+  if (std::isnan(real)) fail(Code::BadNumber, {"the result is not a number (NaN)"});
+  if (std::isinf(real)) fail(Code::BadNumber, {"the result is infinite, or too large for a double"});
   return Value::real(real);
 }
 

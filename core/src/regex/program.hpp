@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "expression/context.hpp"
 #include "regex/regex.hpp"
 #include "regex/translate.hpp"
+#include "runtime/context.hpp"
 
 namespace fieldwright {
 

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "expression/context.hpp"
-#include "functions/function.hpp"
+#include "runtime/context.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 

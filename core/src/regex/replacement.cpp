@@ -1,6 +1,6 @@
 #include "base/spelling.hpp"
+#include "record/operations.hpp"
 #include "regex/regex.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -13,7 +13,7 @@ std::uint32_t digitValue(char digit) {
 std::uint32_t takeGroupNumber(std::string_view& digits, const Regex& regex) {
   std::uint32_t number = digitValue(digits[0]);
   if (number > regex.groupCount()) {
-    fail("bad_regex",
+    fail(Code::BadRegex,
          {"the replacement names group $", digits.substr(0, 1), ", which the regex does not have"},
          {"Put a group in parentheses, or write \\$ for a dollar sign."});
   }
@@ -31,12 +31,12 @@ std::uint32_t numberOfName(std::string_view name, const Regex& regex) {
   if (name.size() == 1 && isDigit(name[0])) return takeGroupNumber(name, regex);
   Speller speller(name);
   for (const NamedGroup& group : regex.namedGroups()) speller.consider(group.name);
-  fail("bad_regex", {"the replacement names group ${", name, "}, which the regex does not have"},
+  fail(Code::BadRegex, {"the replacement names group ${", name, "}, which the regex does not have"},
        {speller.hint()});
 }
 
 [[noreturn]] void failReplacement(std::string_view text, std::string_view problem) {
-  fail("bad_regex", {"the replacement ", previewValue(Value::text(text)), problem},
+  fail(Code::BadRegex, {"the replacement ", previewValue(Value::text(text)), problem},
        {"Write $1 or ${name} for a group, \\$ for a dollar sign and \\\\ for a backslash."});
 }
 

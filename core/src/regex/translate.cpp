@@ -5,8 +5,8 @@
 #include "base/bytes.hpp"
 #include "base/failure.hpp"
 #include "base/utf8.hpp"
+#include "record/operations.hpp"
 #include "text/casing.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -275,7 +275,7 @@ std::optional<std::string> literalOf(std::string_view source) {
 
 void failRegex(std::string_view source, std::size_t offset, std::string_view problem, std::string_view hint) {
   const std::size_t character = std::max<std::size_t>(countCodePoints(source.substr(0, offset)), 1);
-  fail("bad_regex",
+  fail(Code::BadRegex,
        {"the regex ", previewValue(Value::text(source)), " is wrong near character ",
         std::to_string(character), ": ", problem},
        {hint});

@@ -1,16 +1,26 @@
 // filter and require.
 #include <algorithm>
 
+#include "record/operations.hpp"
 #include "steps/steps.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 
 namespace {
 
+const Node& planCondition(Planner& planner, const Expr& condition) {
+  const Node& node = *planner.node(condition);
+  const Value* constant = node.constant();
+  if (constant != nullptr && !constant->isAbsent() && !constant->isBoolean())
+    planner.mistake({.site = {condition.site.pointer}}, Code::TypeMismatch,
+                    {"a condition must be true or false, not ", previewValue(*constant)});
+  return node;
+}
+
 class FilterStep final : public Step {
  public:
-  explicit FilterStep(const Node* condition) : condition_(*condition) {}
+  FilterStep(Planner& planner, const StepTree& step)
+      : condition_(planCondition(planner, *step.effect.consults[0])) {}
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
     return condition_.test(context) ? Flow::Next : Flow::Filtered;
   }
@@ -21,26 +31,36 @@ class FilterStep final : public Step {
 
 class RequireStep final : public Step {
  public:
-  RequireStep(Expression condition, std::string_view message)
-      : condition_(std::move(condition)), message_(message) {}
+  RequireStep(Planner& planner, const StepTree& step)
+      : condition_(planCondition(planner, *step.effect.consults[0])),
+        message_(step.setting["message"].text()) {
+    if (step.effect.consults.size() > 1) explanation_ = planner.node(*step.effect.consults[1]);
+    for (const Expr* expression : step.expressions) {
+      if (expression->base().type == Expr::Type::Record &&
+          expression->site.pointer == condition_.site.pointer)
+        fields_.push_back(expression);
+    }
+  }
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
-    if (condition_->test(context)) return Flow::Next;
-    context.site = &condition_->site;
-    if (!message_.empty()) fail("required", {message_}, {describeFields(context)});
-    const std::string_view text = condition_->site.expression;
+    if (condition_.test(context)) return Flow::Next;
+    const std::string_view message =
+        explanation_ != nullptr ? textOf(context, explanation_->evaluate(context)) : message_;
+    context.site = &condition_.site;
     const std::string fields = describeFields(context);
-    fail("required", {"the record does not meet the requirement", text.empty() ? "" : " ", text,
-                      fields.empty() ? "" : ": ", fields});
+    if (!message.empty()) fail(Code::Required, {message}, {fields});
+    const std::string_view text = condition_.site.expression;
+    fail(Code::Required, {"the record does not meet the requirement", text.empty() ? "" : " ", text,
+                          fields.empty() ? "" : ": ", fields});
   }
 
  private:
   [[nodiscard]] std::string describeFields(const Context& context) const {
     std::string described;
-    for (const FieldRead& field : condition_.fields) {
-      const auto open =
-          std::find_if(field.path.begin(), field.path.end(), [](const Value& step) { return step.isNull(); });
-      const PathView fixed(field.path.begin(), open);
+    for (const Expr* field : fields_) {
+      Path fixed = field->steps();
+      fixed.erase(std::find_if(fixed.begin(), fixed.end(), [](const Value& step) { return step.isNull(); }),
+                  fixed.end());
       const std::string part =
           concat({pathText(fixed), " is ", previewValue(readPath(context.record, fixed))});
       if (described.find(part) == std::string::npos)
@@ -49,34 +69,29 @@ class RequireStep final : public Step {
     return described;
   }
 
-  Expression condition_;
+  const Node& condition_;
   std::string_view message_;
+  const Node* explanation_ = nullptr;
+  Expressions fields_;
 };
 
-Expression compileCondition(Compiler& compiler, const Setting& setting) {
-  Expression condition = compiler.expression(setting);
-  const Value* constant = condition->constant();
-  if (constant != nullptr && !constant->isAbsent() && !constant->isBoolean()) {
-    compiler.report.error(setting, "type_mismatch",
-                          {"a condition must be true or false, not ", previewValue(*constant)});
-  }
-  compiler.lineage.consult(condition);
-  return condition;
-}
-
-std::unique_ptr<Step> compileFilter(Compiler& compiler, const Setting& setting) {
-  return std::make_unique<FilterStep>(compileCondition(compiler, setting).node);
-}
-
-std::unique_ptr<Step> compileRequire(Compiler& compiler, const Setting& setting) {
-  return std::make_unique<RequireStep>(
-      compileCondition(compiler, setting.value.isObject() ? setting["that"] : setting),
-      setting["message"].text());
+void describeRequire(Describer& describer, StepTree& step) {
+  if (!step.setting.value.isObject()) return describeConsulting(describer, step);
+  const Setting explain = step.setting["explain"];
+  step.effect.record = Effect::Record::Edited;
+  step.effect.consults.push_back(&describer.expression(step.setting["that"]));
+  if (!explain.present()) return;
+  step.effect.consults.push_back(&describer.expression(explain));
+  if (step.setting["message"].present())
+    describer.report.error(explain, Code::BadOption, {"'explain' takes the place of 'message'"},
+                           {"Give only one of them."});
 }
 
 constexpr OptionSpec kRequireOptions[] = {
     {"that!", "expression", FW_DOC("What must be true.")},
     {"message", "text", FW_DOC("The reject's message, as plain text.")},
+    {"explain", "expression",
+     FW_DOC("In place of `message`: an expression that gives it, so that it can show the record's values.")},
 };
 
 }  // namespace
@@ -84,20 +99,24 @@ constexpr OptionSpec kRequireOptions[] = {
 const StepSpec kFilterStep{
     .verb = "filter",
     .type = "expression",
-    .compile = compileFilter,
+    .describe = describeConsulting,
+    .plan = planAs<FilterStep>,
     .doc = FW_DOC("Keeps the record only if the expression is true.",
                   Example{R"({"filter":"mag >= 2.5"})", R"({"mag":3.1})",
                           "{\"mag\":1.2}\n{\"mag\":3.1}\n{\"mag\":null}"}),
+    .keeps = Keeps::Nothing,
 };
 
 const StepSpec kRequireStep{
     .verb = "require",
     .type = "expression|options",
     .options = kRequireOptions,
-    .compile = compileRequire,
+    .describe = describeRequire,
+    .plan = planAs<RequireStep>,
     .doc = FW_DOC("Rejects the record unless the expression is true.",
                   Example{R"({"require":{"that":"qty > 0","message":"qty must be positive"}})",
                           R"({"qty":2})", R"({"qty":2})"}),
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

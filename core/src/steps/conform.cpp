@@ -4,11 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "expression/syntax.hpp"
+#include "record/operations.hpp"
 #include "steps/definitions.hpp"
 #include "steps/steps.hpp"
-#include "steps/walk.hpp"
-#include "value/operations.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 namespace {
@@ -17,6 +16,8 @@ using Sort = FieldType::Sort;
 
 /// What `fields` says about one field of the definition. With neither part, the record's own field is taken.
 struct Source {
+  const Expr* expression = nullptr;
+  /// The same, once it is planned.
   const Node* node = nullptr;
   /// One for each field of an object, if `fields` names any of them.
   Source* children = nullptr;
@@ -35,13 +36,20 @@ std::string trailText(const Trail& end) {
   return pathText(path);
 }
 
-class ConformStep final : public Step {
- public:
+struct Conformance : Prepared {
   const FieldType* to = nullptr;
   const FieldType* from = nullptr;
   Source sources;
   bool setNull = false;
   bool passOthers = false;
+};
+
+class ConformStep final : public Step, private Conformance {
+ public:
+  ConformStep(Planner& planner, const StepTree& step)
+      : Conformance(static_cast<const Conformance&>(*step.details)) {
+    if (to != nullptr) planSource(planner, *to, sources);
+  }
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
     if (from == nullptr || belongs(context))
@@ -50,17 +58,43 @@ class ConformStep final : public Step {
   }
 
  private:
+  static void planSource(Planner& planner, const FieldType& type, Source& source) {
+    if (source.expression != nullptr) source.node = planner.node(*source.expression);
+    for (std::size_t position = 0; source.children != nullptr && position < type.children.size(); ++position)
+      planSource(planner, type.children[position], source.children[position]);
+  }
+
   bool belongs(Context& context) const {
     const auto members = context.record.hasMembers() ? context.record.members() : std::span<const Member>();
     context.spend(members.size());
     std::size_t known = 0;
     while (known < members.size() && from->find(members[known].name(), known) != KeyIndex::kAbsent) ++known;
     if (known > 0 && known == members.size()) return true;
-    if (passOthers) return false;
+    if (passOthers) {
+      if (known < members.size()) noteStranger(context, members, known);
+      return false;
+    }
     const std::string_view reason = members.empty() ? "it has no fields" : "that has no field ";
     const std::string field = members.empty() ? "" : printName(members[known].name());
-    fail("other_definition", {"the record is not of definition '", from->key.asText(), "': ", reason, field},
+    fail(Code::OtherDefinition,
+         {"the record is not of definition '", from->key.asText(), "': ", reason, field},
          {"Set 'onOther: pass' to let other records through unchanged."});
+  }
+
+  /// A record of quite another kind is meant to pass. One that has most of the definition's fields is likely
+  /// not.
+  FW_COLD void noteStranger(Context& context, std::span<const Member> members, std::size_t stranger) const {
+    const auto shared =
+        static_cast<std::size_t>(std::count_if(members.begin(), members.end(), [this](const Member& member) {
+          return from->find(member.name()) != KeyIndex::kAbsent;
+        }));
+    if (2 * shared <= from->children.size() || context.hasWarned(*context.site, Code::OtherDefinition))
+      return;
+    context.warnOnce(
+        *context.site, Code::OtherDefinition,
+        {"record ", std::to_string(context.origin.recordNo), " passed unchanged, as definition '",
+         from->key.asText(), "' has no field ", printName(members[stranger].name())},
+        {"If it is of that definition, add the field there or remove it first."});
   }
 
   Value object(Context& context, const FieldType& type, const Source* given, const Value& value,
@@ -97,13 +131,7 @@ class ConformStep final : public Step {
 
   Value evaluate(Context& context, const Node& node) const {
     const Site* stepSite = context.site;
-    Value value;
-    try {
-      value = node.evaluate(context);
-    } catch (const Failure& failure) {
-      if (!setNull || failure.reach != Reach::Expression) throw;
-      context.spend(kWorkOfCatching);
-    }
+    const Value value = setNull ? node.attempt(context).value_or(Value()) : node.evaluate(context);
     context.site = stepSite;
     return value;
   }
@@ -124,60 +152,68 @@ class ConformStep final : public Step {
     if (!converted.isMissing()) return converted;
     if (setNull) return Value::null();
     if (site != nullptr) context.site = site;
-    fail("bad_conversion",
+    fail(Code::BadConversion,
          {trailText(trail), " of '", to->key.asText(), "' must be ", type.described(), ", which ",
           previewValue(value), " cannot become"},
          {"Set 'onFailure: setNull' to write null instead."});
   }
 };
 
-class ConformCompiler {
+class ConformDescriber {
  public:
-  ConformCompiler(Compiler& compiler, const Setting& setting) : compiler_(compiler), setting_(setting) {}
+  ConformDescriber(Describer& describer, StepTree& tree)
+      : describer_(describer), setting_(tree.setting), tree_(tree) {}
 
-  std::unique_ptr<Step> compile() {
-    step_->to = findDefinition(compiler_, setting_["to"]);
-    step_->from = findDefinition(compiler_, setting_["from"]);
+  void describe() {
+    tree_.details = std::make_unique<Conformance>();
+    step_ = static_cast<Conformance*>(tree_.details.get());
+    step_->to = findDefinition(describer_, setting_["to"]);
+    step_->from = findDefinition(describer_, setting_["from"]);
     step_->setNull = setting_["onFailure"].text() == "setNull";
     step_->passOthers = setting_["onOther"].text() == "pass";
     if (setting_["onOther"].present() && !setting_["from"].present())
-      compiler_.report.error(setting_["onOther"], "bad_option", {"'onOther' needs 'from'"},
-                             {"Name the definition of the incoming records in 'from'."});
-    if (step_->to == nullptr) return nullptr;
+      describer_.report.error(setting_["onOther"], Code::BadOption, {"'onOther' needs 'from'"},
+                              {"Name the definition of the incoming records in 'from'."});
+    if (step_->to == nullptr) return;
     addFields(setting_["fields"], *step_->to, step_->sources, {});
-    addOwnFields(*step_->to, step_->sources, {});
-    describeResult();
-    return std::move(step_);
+    addWrites(*step_->to, step_->sources, {});
+    Effect& effect = tree_.effect;
+    effect.record = Effect::Record::Replaced;
+    effect.readsAll = step_->from != nullptr;
+    effect.mayPass = step_->passOthers;
+    effect.hidesColumns = tree_.isConditional();
   }
 
  private:
   void addFields(const Setting& fields, const FieldType& type, Source& source, const Path& above) {
     for (const Setting& field : fields.children()) {
       const bool isName = type.find(field.key) != KeyIndex::kAbsent;
-      addField(field, isName ? Path{Value::text(field.key)} : compiler_.path(field.key), type, source, above);
+      addField(field, isName ? Path{Value::text(field.key)} : parseTargetPath(describer_.arena(), field.key),
+               type, source, above);
     }
   }
 
   void addField(const Setting& field, PathView steps, const FieldType& type, Source& source, Path target) {
     if (steps.empty() && type.sort == Sort::Object && field.value.isObject()) {
       addFields(field, type, source, target);
-    } else if (source.node != nullptr || (steps.empty() && source.children != nullptr)) {
-      compiler_.report.error(field, "name_collision", {"'fields' gives ", pathText(target), " twice"});
+    } else if (source.expression != nullptr || (steps.empty() && source.children != nullptr)) {
+      describer_.report.error(field, Code::NameCollision, {"'fields' gives ", pathText(target), " twice"});
     } else if (steps.empty()) {
-      const Expression expression = compiler_.targetValue(field);
-      for (const FieldRead& read : expression.fields) checkRead(read);
-      source.node = expression.node;
-      change_.writes.push_back(Lineage::computed(std::move(target), expression));
+      const std::size_t before = tree_.expressions.size();
+      source.expression = &describer_.value(field);
+      for (const Expr* read : std::span(tree_.expressions).subspan(before)) {
+        if (read->base().type == Expr::Type::Record) checkRead(*read);
+      }
     } else {
       target.push_back(steps[0]);
       const std::string_view name = steps[0].isText() ? steps[0].asText() : "";
       const std::uint32_t position = type.sort == Sort::Object ? type.find(name) : KeyIndex::kAbsent;
       if (position == KeyIndex::kAbsent) {
-        compiler_.report.add(field, unknownField(*step_->to, target, type.hintFor(name)));
+        describer_.report.add(field, unknownField(*step_->to, target, type.hintFor(name)));
         return;
       }
       if (source.children == nullptr) {
-        source.children = compiler_.arena().allocate<Source>(type.children.size());
+        source.children = describer_.arena().allocate<Source>(type.children.size());
         std::fill_n(source.children, type.children.size(), Source());
       }
       addField(field, steps.subspan(1), type.children[position], source.children[position], target);
@@ -185,15 +221,15 @@ class ConformCompiler {
   }
 
   static Diagnostic unknownField(const FieldType& definition, PathView path, std::string_view hint) {
-    return makeDiagnostic("unknown_field",
+    return makeDiagnostic(Code::UnknownField,
                           {"definition '", definition.key.asText(), "' has no field ", pathText(path)},
                           {hint});
   }
 
-  void checkRead(const FieldRead& read) {
+  void checkRead(const Expr& read) {
     const FieldType* type = step_->from;
     Path walked;
-    for (const Value& step : read.path) {
+    for (const Value& step : read.steps()) {
       if (type == nullptr || type->sort == Sort::Any) return;
       walked.push_back(step.isNull() ? Value::integer(0) : step);
       if (!step.isText()) {
@@ -210,53 +246,40 @@ class ConformCompiler {
         Diagnostic mistake =
             unknownField(*step_->from, walked, isList ? "Read a list with [0] or [*]." : type->hintFor(name));
         read.site.locate(mistake);
-        compiler_.report.add(setting_, std::move(mistake));
+        describer_.report.add(setting_, std::move(mistake));
         return;
       }
       type = &type->children[position];
     }
   }
 
-  /// The fields that `fields` leaves to the record's field of the same name.
-  void addOwnFields(const FieldType& type, const Source& source, Path path) {
+  void addWrites(const FieldType& type, const Source& source, Path path) {
     path.emplace_back();
     for (std::size_t position = 0; position < type.children.size(); ++position) {
       const Source child = source.children == nullptr ? Source() : source.children[position];
-      path.back() = type.children[position].key;
+      const FieldType& field = type.children[position];
+      path.back() = field.key;
       if (child.children != nullptr) {
-        addOwnFields(type.children[position], child, path);
-      } else if (child.node == nullptr) {
-        compiler_.readsPath(path, type.children[position].sort >= Sort::Object);
-        Lineage::Write write = Lineage::copied(path, path, compiler_.siteOf(setting_).pointer);
-        if (step_->from != nullptr && step_->from->find(path[0].asText()) == KeyIndex::kAbsent)
-          write.reads.clear();
-        change_.writes.push_back(std::move(write));
+        addWrites(field, child, path);
+        continue;
       }
+      const Site site = child.expression != nullptr ? child.expression->site : describer_.siteOf(setting_);
+      const bool cannotBeThere =
+          step_->from != nullptr && step_->from->find(path[0].asText()) == KeyIndex::kAbsent;
+      const Expr* value = child.expression;
+      if (value == nullptr)
+        value = cannotBeThere ? &describer_.constant(Value::null(), site)
+                              : &describer_.field(path, site, {.inspected = field.sort >= Sort::Object});
+      tree_.effect.writes.push_back(
+          {describer_.keep<Value>(path), &describer_.derived(field.conversion(), {value}, site), site});
     }
   }
 
-  void describeResult() {
-    if (step_->from != nullptr) compiler_.readsWholeRecord();
-    const bool always = !compiler_.conditional && !step_->passOthers;
-    change_.replaces = true;
-    change_.conditional = !always;
-    compiler_.lineage.change(std::move(change_));
-    compiler_.columns.reset();
-    if (!always) return;
-    compiler_.replacesRecord();
-    compiler_.columns.emplace();
-    for (const FieldType& field : step_->to->children) compiler_.columns->push_back(field.key.asText());
-  }
-
-  Compiler& compiler_;
+  Describer& describer_;
   const Setting& setting_;
-  std::unique_ptr<ConformStep> step_ = std::make_unique<ConformStep>();
-  Lineage::Change change_;
+  StepTree& tree_;
+  Conformance* step_ = nullptr;
 };
-
-std::unique_ptr<Step> compileConform(Compiler& compiler, const Setting& setting) {
-  return ConformCompiler(compiler, setting).compile();
-}
 
 constexpr OptionSpec kConformOptions[] = {
     {"to!", "text", FW_DOC("The definition that the new record has.")},
@@ -276,12 +299,15 @@ const StepSpec kConformStep{
     .verb = "conform",
     .type = "options",
     .options = kConformOptions,
-    .compile = compileConform,
+    .describe = [](Describer& describer, StepTree& step) { ConformDescriber(describer, step).describe(); },
+    .plan = planAs<ConformStep>,
     .doc = FW_DOC("Makes a record of exactly one of the mapping's `definitions`, in its order, with each "
                   "value converted to its field's type. A field with no value is null.",
                   Example{R"({"definitions":{"Track":{"id":"long","note":"string"}},)"
                           R"("steps":[{"conform":{"to":"Track","fields":{"id":"TrackID"}}}]})",
                           R"({"id":3201,"note":null})", R"({"TrackID":"3201","speed":9})"}),
+    .keeps = Keeps::Nothing,
+    .checkSection = checkDefinitions,
 };
 
 }  // namespace fieldwright

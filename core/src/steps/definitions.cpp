@@ -10,8 +10,8 @@
 #include "functions/convert.hpp"
 #include "number/number.hpp"
 #include "number/parse.hpp"
+#include "record/operations.hpp"
 #include "time/format.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -31,7 +31,7 @@ Sort readScalar(const Setting& setting, Report& report) {
     if (name == setting.text()) return static_cast<Sort>(sort);
     speller.consider(name);
   }
-  report.error(setting, "bad_option", {previewValue(setting.value), " is not a type"},
+  report.error(setting, Code::BadOption, {previewValue(setting.value), " is not a type"},
                {speller.nearest().empty() ? "A type is string, boolean, short, integer, long, float, double, "
                                             "decimal, date, any, an object of fields, or [type]."
                                           : speller.hint()});
@@ -75,6 +75,13 @@ Value dateOf(Context& context, std::string_view text) {
   return parsed.status == ParsedTime::Status::Ok ? Value::integer(parsed.time) : Value();
 }
 
+/// `20240305`.
+bool isCompactDate(std::string_view text) {
+  return text.size() == 8 && std::all_of(text.begin(), text.end(), isDigit) &&
+         (text[0] == '1' || text[0] == '2') && text.substr(4, 2) >= "01" && text.substr(4, 2) <= "12" &&
+         text.substr(6) >= "01" && text.substr(6) <= "31";
+}
+
 Value realOf(const Value& number, double largest) {
   const double real = toDouble(number);
   return std::fabs(real) <= largest ? Value::real(real) : Value();
@@ -104,31 +111,52 @@ std::string_view FieldType::described() const {
   return kDescriptions[static_cast<std::size_t>(sort)];
 }
 
-void checkDefinitions(Compiler& compiler) {
-  const Setting definitions = compiler.mapping["definitions"];
-  if (!definitions.value.isObject()) return;
-  Arena scratch;
-  for (const Setting& definition : definitions.children()) {
-    if (!compiler.report.check(definition, "object")) continue;
-    const std::uint64_t allowed = compiler.limits().depth;
-    if (depthOf(readType(scratch, definition, compiler.report)) > allowed)
-      compiler.report.add(definition, limitDiagnostic(Limit::Depth, allowed, "this definition"));
+const char* FieldType::conversion() const {
+  switch (sort) {
+    case Sort::Any:
+      return "convert(x: any|absent) -> any|null";
+    case Sort::String:
+      return "convert(x: any|absent) -> text|null";
+    case Sort::Boolean:
+      return "convert(x: any|absent) -> boolean|null";
+    case Sort::Float:
+    case Sort::Double:
+    case Sort::Decimal:
+      return "convert(x: any|absent) -> number|null";
+    case Sort::Object:
+      return "convert(x: any|absent) -> object|null";
+    case Sort::List:
+      return "convert(x: any|absent) -> list|null";
+    default:
+      return "convert(x: any|absent) -> integer|null";
   }
 }
 
-const FieldType* findDefinition(Compiler& compiler, const Setting& name) {
+void checkDefinitions(Describer& describer) {
+  const Setting definitions = describer.tree().mapping["definitions"];
+  if (!definitions.value.isObject()) return;
+  Arena scratch;
+  for (const Setting& definition : definitions.children()) {
+    if (!describer.report.check(definition, "object")) continue;
+    const std::uint64_t allowed = describer.limits().depth;
+    if (depthOf(readType(scratch, definition, describer.report)) > allowed)
+      describer.report.add(definition, limitDiagnostic(Limit::Depth, allowed, "this definition"));
+  }
+}
+
+const FieldType* findDefinition(Describer& describer, const Setting& name) {
   if (!name.value.isText()) return nullptr;
-  const Setting definitions = compiler.mapping["definitions"];
+  const Setting definitions = describer.tree().mapping["definitions"];
   const Setting definition = definitions[name.text()];
   if (definition.value.isObject()) {
     Report reportedAlready;
-    return compiler.arena().make(readType(compiler.arena(), definition, reportedAlready));
+    return describer.arena().make(readType(describer.arena(), definition, reportedAlready));
   }
   if (definition.present()) return nullptr;
   Speller speller(name.text());
   for (const Setting& other : definitions.children()) speller.consider(other.key);
-  compiler.report.error(name, "unknown_definition", {"there is no definition '", name.text(), "'"},
-                        {definitions.present() ? speller.hint() : "Describe it under 'definitions'."});
+  describer.report.error(name, Code::UnknownDefinition, {"there is no definition '", name.text(), "'"},
+                         {definitions.present() ? speller.hint() : "Describe it under 'definitions'."});
   return nullptr;
 }
 
@@ -136,8 +164,11 @@ Value convertScalar(Context& context, Sort sort, const Value& value) {
   if (sort == Sort::Any) return withoutAttributes(context, value);
   if (value.isList() || value.isObject()) return {};
   if (sort == Sort::String)
-    return value.isText() && !value.hasMembers() ? value : Value::text(textOf(context, value));
+    return value.isText() && !value.isElement() ? value : Value::text(textOf(context, value));
   if (sort == Sort::Boolean) return booleanOf(context, value);
+  // As milliseconds, eight digits would be a moment on the first two days of 1970.
+  if (sort == Sort::Date && value.isText() && isCompactDate(withoutPadding(value.asText())))
+    return dateOf(context, value.asText());
   const Value number = numberIn(context, value);
   if (number.isMissing() && sort == Sort::Date) return dateOf(context, value.asText());
   if (number.isAbsent()) return number;

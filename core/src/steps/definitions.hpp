@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/key_index.hpp"
-#include "mapping/compiler.hpp"
+#include "tree/describer.hpp"
 
 namespace fieldwright {
 
@@ -37,15 +37,17 @@ struct FieldType {
   [[nodiscard]] std::uint32_t find(std::string_view name, std::size_t guess = 0) const;
   /// "Did you mean ...?", among an object's fields.
   [[nodiscard]] std::string hintFor(std::string_view name) const;
+  /// The signature of converting a value to this type.
+  [[nodiscard]] const char* conversion() const;
   /// "a long", "an object".
   [[nodiscard]] std::string_view described() const;
 };
 
 /// Reports the mistakes in all definitions, used or not.
-void checkDefinitions(Compiler& compiler);
+void checkDefinitions(Describer& describer);
 
 /// The definition that `name` holds the name of. Reports an unknown one and returns null.
-const FieldType* findDefinition(Compiler& compiler, const Setting& name);
+const FieldType* findDefinition(Describer& describer, const Setting& name);
 
 /// Converts a value that is not absent to a type that is no object or list. Missing if it cannot be.
 Value convertScalar(Context& context, FieldType::Sort sort, const Value& value);

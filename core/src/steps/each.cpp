@@ -2,7 +2,6 @@
 #include <memory>
 #include <utility>
 
-#include "mapping/plan.hpp"
 #include "steps/steps.hpp"
 #include "steps/walk.hpp"
 
@@ -27,8 +26,8 @@ class EachStep final : public Step {
       }
       if (stopsOnFailure) failure.reach = Reach::Run;
       // A failure leaves the walk where it was.
-      if (failure.diagnostic.code != "limit_depth" && !walk.path().empty() &&
-          failure.diagnostic.code != "name_collision")
+      if (!hasCode(failure.diagnostic, Code::LimitDepth) && !walk.path().empty() &&
+          !hasCode(failure.diagnostic, Code::NameCollision))
         failure.diagnostic.message = concat({pathText(walk.path()), ": ", failure.diagnostic.message});
       throw;
     }
@@ -54,37 +53,57 @@ void checkRestrictions(Report& report, const Setting& setting) {
     const Setting option = setting[restriction.option];
     const bool given = option.present() && (!option.value.isBoolean() || option.flag());
     if (given && restriction.walks.find(on) == std::string_view::npos)
-      report.error(option, "bad_option", {"'", restriction.option, "' does nothing with 'on: ", on, "'"},
+      report.error(option, Code::BadOption, {"'", restriction.option, "' does nothing with 'on: ", on, "'"},
                    {"It is for ", restriction.walks, "."});
   }
 }
 
-bool reads(const Expression& expression, std::uint32_t slot) {
-  return std::find(expression.variables.begin(), expression.variables.end(), slot) !=
-         expression.variables.end();
+struct EachDetails final : Prepared {
+  WalkRules::Slots slots{};
+  const Expr* where = nullptr;
+  const Expr* to = nullptr;
+  const Expr* aggregate = nullptr;
+};
+
+void describeEach(Describer& describer, StepTree& step) {
+  const Setting& setting = step.setting;
+  checkRestrictions(describer.report, setting);
+  const auto optional = [&](std::string_view key) {
+    return setting[key].present() ? step.effect.consults.emplace_back(&describer.expression(setting[key]))
+                                  : nullptr;
+  };
+  auto details = std::make_unique<EachDetails>();
+  WalkRules::Slots& slots = details->slots;
+  const std::size_t outside = describer.bindings();
+  slots.name = describer.bind("name");
+  slots.value = describer.bind("value");
+  slots.type = describer.bind("type");
+  slots.path = describer.bind("path");
+  slots.container = describer.bind("container");
+  details->where = optional("where");
+  details->to = optional("to");
+  describer.unbindTo(outside);
+  slots.values = describer.bind("values");
+  slots.paths = describer.bind("paths");
+  slots.target = describer.bind("target");
+  details->aggregate = optional("aggregate");
+  describer.unbindTo(outside);
+  step.details = std::move(details);
+  // Otherwise only the data decides where a field goes, so any may come from any other.
+  if (setting["on"].text() == "values") step.effect.record = Effect::Record::Refilled;
+  step.effect.mayPass = setting["keep"].flag();
 }
 
-Expression optionalExpression(Compiler& compiler, const Setting& setting, std::uint32_t& cost) {
-  const std::size_t nodesBefore = compiler.plan.nodes.size();
-  Expression expression = setting.present() ? compiler.expression(setting) : Expression();
-  cost = static_cast<std::uint32_t>(compiler.plan.nodes.size() - nodesBefore);
-  return expression;
+bool readsSlot(const Expr* expression, std::uint32_t slot) {
+  if (expression == nullptr) return false;
+  if (expression->type == Expr::Type::Variable) return expression->slot == slot;
+  return std::any_of(expression->operands.begin(), expression->operands.end(),
+                     [slot](const Expr* operand) { return readsSlot(operand, slot); });
 }
 
-void describeResult(Compiler& compiler, const Setting& setting) {
-  compiler.readsWholeRecord();
-  if (setting["on"].text() == "values") return;
-  // Only the data decides where a field goes, so any may come from any other.
-  compiler.columns.reset();
-  Lineage::Write write = Lineage::copied({}, {}, compiler.siteOf(setting).pointer);
-  write.copied = false;
-  compiler.lineage.change({.writes = {std::move(write)},
-                           .replaces = true,
-                           .conditional = compiler.conditional || setting["keep"].flag()});
-}
-
-std::unique_ptr<Step> compileEach(Compiler& compiler, const Setting& setting) {
-  checkRestrictions(compiler.report, setting);
+std::unique_ptr<Step> planEach(Planner& planner, const StepTree& tree) {
+  const Setting& setting = tree.setting;
+  const auto& details = static_cast<const EachDetails&>(*tree.details);
   auto step = std::make_unique<EachStep>();
   const std::string_view on = setting["on"].text();
   step->run = on == "values" ? replaceValues : on == "names" ? renameKeys : moveLeaves;
@@ -96,35 +115,20 @@ std::unique_ptr<Step> compileEach(Compiler& compiler, const Setting& setting) {
   rules.overwrite = setting["onCollision"].text() == "overwrite";
   rules.live = setting["live"].flag();
   rules.testUnnamed = setting["testUnnamed"].flag();
-
-  WalkRules::Slots& slots = rules.slots;
-  slots.name = compiler.bind("name");
-  slots.value = compiler.bind("value");
-  slots.type = compiler.bind("type");
-  slots.path = compiler.bind("path");
-  slots.container = compiler.bind("container");
-  const Expression where = optionalExpression(compiler, setting["where"], rules.whereCost);
-  const Expression to = optionalExpression(compiler, setting["to"], rules.toCost);
-  for (const std::uint32_t slot : {slots.container, slots.path, slots.type, slots.value, slots.name})
-    compiler.unbind(slot);
-
-  slots.values = compiler.bind("values");
-  slots.paths = compiler.bind("paths");
-  slots.target = compiler.bind("target");
-  const Expression aggregate = optionalExpression(compiler, setting["aggregate"], rules.aggregateCost);
-  for (const std::uint32_t slot : {slots.target, slots.paths, slots.values}) compiler.unbind(slot);
-  if (to.node == nullptr) return nullptr;
-
-  rules.where = where.node;
-  rules.to = to.node;
-  rules.aggregate = aggregate.node;
-  rules.readsType = reads(where, slots.type) || reads(to, slots.type);
-  rules.toReadsPath = reads(to, slots.path);
-  rules.readsTarget = reads(aggregate, slots.target);
-  for (const Expression* expression : {&where, &to, &aggregate}) {
-    if (expression->node != nullptr) compiler.lineage.consult(*expression);
-  }
-  describeResult(compiler, setting);
+  const auto optional = [&planner](const Expr* expression, std::uint32_t& cost) {
+    const std::uint32_t before = planner.size();
+    const Node* node = expression == nullptr ? nullptr : planner.node(*expression);
+    cost = planner.size() - before;
+    return node;
+  };
+  rules.where = optional(details.where, rules.whereCost);
+  rules.to = optional(details.to, rules.toCost);
+  rules.aggregate = optional(details.aggregate, rules.aggregateCost);
+  rules.slots = details.slots;
+  rules.readsType = readsSlot(details.where, rules.slots.type) || readsSlot(details.to, rules.slots.type);
+  rules.whereReadsPath = readsSlot(details.where, rules.slots.path);
+  rules.toReadsPath = readsSlot(details.to, rules.slots.path);
+  rules.readsTarget = readsSlot(details.aggregate, rules.slots.target);
   return step;
 }
 
@@ -154,7 +158,8 @@ const StepSpec kEachStep{
     .verb = "each",
     .type = "options",
     .options = kEachOptions,
-    .compile = compileEach,
+    .describe = describeEach,
+    .plan = planEach,
     .doc = FW_DOC(
         "Walks every field at any depth. `where` and `to` see its `$name` (for a list's item, that of the "
         "list), `$value`, `$type`, `$path` and `$container`.",
@@ -163,6 +168,7 @@ const StepSpec kEachStep{
         Example{R"j({"each":{"on":"names","to":"lower($name)"}})j", R"({"a":{"b":1}})", R"({"A":{"B":1}})"},
         Example{R"j({"each":{"on":"paths","to":"'stats.total'","aggregate":"sum($values)","keep":true}})j",
                 R"({"a":1,"b":[2],"stats":{"total":3}})", R"({"a":1,"b":[2]})"}),
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

@@ -1,6 +1,6 @@
-#include "steps/paths.hpp"
+#include "record/operations.hpp"
 #include "steps/steps.hpp"
-#include "value/operations.hpp"
+#include "steps/watched_path.hpp"
 
 namespace fieldwright {
 
@@ -8,60 +8,67 @@ namespace {
 
 class ExplodeStep final : public Step {
  public:
-  ExplodeStep(WatchedPath list, Path index, bool keepEmpty)
-      : list_(std::move(list)), index_(std::move(index)), keepEmpty_(keepEmpty) {}
+  ExplodeStep(Planner& planner, const StepTree& step)
+      : keepEmpty_(!step.effect.removes.empty()),
+        list_(planner, step.effect.writes[0].target, step.effect.writes[0].site, keepEmpty_),
+        item_(planner.place(list_.path, list_.site)) {
+    if (step.effect.writes.size() > 1) index_ = planner.place(step.effect.writes[1].target, list_.site);
+    if (keepEmpty_) planner.take(removal_, step.effect.removes[0], 0);
+  }
 
   Flow apply(Context& context, Downstream& downstream) const override {
-    const Value list = list_.read(context);
+    Value list = list_.read(context);
     const std::span<const Value> items = itemsOf(list);
     if (items.empty()) {
       if (!keepEmpty_) return Flow::Filtered;
-      context.record = removePath(context, context.record, list_.path);
+      context.record = removal_.apply(context, context.record, &list);
       return Flow::Next;
     }
     const Value record = context.record;
     for (std::size_t position = 0; position < items.size(); ++position) {
       const Arena::Mark beforeItem = context.arena.mark();
-      context.site = &list_.site;
-      Value one = writePath(context, record, list_.path, items[position]);
-      if (!index_.empty())
-        one = writePath(context, one, index_, Value::integer(static_cast<std::int64_t>(position)));
-      downstream.emit(one);
+      Value item = items[position];
+      Value number = Value::integer(static_cast<std::int64_t>(position));
+      downstream.emit(index_.apply(context, item_.apply(context, record, &item), &number), position,
+                      items.size());
       context.arena.rewind(beforeItem);
     }
     return Flow::Emitted;
   }
 
  private:
-  WatchedPath list_;
-  Path index_;
   bool keepEmpty_;
+  WatchedPath list_;
+  Edits item_;
+  Edits index_;
+  Edits removal_;
 };
 
-std::unique_ptr<Step> compileExplode(Compiler& compiler, const Setting& setting) {
+void describeExplode(Describer& describer, StepTree& step) {
+  const Setting& setting = step.setting;
   const Setting pathSetting = setting.value.isObject() ? setting["path"] : setting;
-  Path path = compilePath(compiler, pathSetting, pathSetting.text());
+  const Site site = describer.siteOf(pathSetting);
+  PathView path = describer.path(pathSetting, pathSetting.text());
   // `lines[*]` can only mean `lines` here.
-  if (path.back().isNull()) path.pop_back();
-  path = compileFixedPath(compiler, pathSetting, pathText(path));
-  Path items = path;
-  items.push_back(Value::null());
-  compiler.entersPath(items);
+  if (path.back().isNull()) path = path.first(path.size() - 1);
+  path = describer.fixedPath(pathSetting, pathText(path));
+  Path eachItem(path.begin(), path.end());
+  eachItem.push_back(Value::null());
+  const Expr& items = describer.field(eachItem, site, {.entered = true});
+
+  Effect& effect = step.effect;
+  effect.record = Effect::Record::Edited;
   const bool keepEmpty = setting["keepEmpty"].flag();
-  WatchedPath list(compiler, pathSetting, path, keepEmpty);
-  Lineage::Change change{.writes = {Lineage::copied(path, items, list.site.pointer)},
-                         .conditional = compiler.conditional};
-  Path index;
-  if (setting["index"].present()) {
-    index = compileFixedPath(compiler, setting["index"], setting["index"].text());
-    if (startsWith(path, index))
-      compiler.report.error(setting["index"], "bad_option", {"the index would overwrite the item"});
-    compiler.entersPath(index);
-    addColumn(compiler, index);
-    change.writes.push_back({.target = index, .reads = {items}, .pointer = list.site.pointer});
-  }
-  compiler.lineage.change(std::move(change));
-  return std::make_unique<ExplodeStep>(std::move(list), std::move(index), keepEmpty);
+  if (keepEmpty) effect.removes.push_back({path, site});
+  const char* item = keepEmpty ? "item(list: list) -> $list[]|missing" : "item(list: list) -> $list[]";
+  effect.writes.push_back({path, &describer.derived(item, {&items}, site), site, path, keepEmpty});
+  if (!setting["index"].present()) return;
+  const PathView index = describer.fixedPath(setting["index"], setting["index"].text());
+  if (startsWith(path, index))
+    describer.report.error(setting["index"], Code::BadOption, {"the index would overwrite the item"});
+  const char* position =
+      keepEmpty ? "position(list: list) -> integer|missing" : "position(list: list) -> integer";
+  effect.writes.push_back({index, &describer.derived(position, {&items}, site), site});
 }
 
 constexpr OptionSpec kExplodeOptions[] = {
@@ -77,7 +84,8 @@ const StepSpec kExplodeStep{
     .verb = "explode",
     .type = "path|options",
     .options = kExplodeOptions,
-    .compile = compileExplode,
+    .describe = describeExplode,
+    .plan = planAs<ExplodeStep>,
     .doc = FW_DOC(
         "Makes one record per item, with the item in the list's place. If one of them is rejected, so is the "
         "input record, and none is written.",
@@ -85,6 +93,7 @@ const StepSpec kExplodeStep{
                 "{\"id\":1,\"tags\":\"a\",\"i\":0}\n{\"id\":1,\"tags\":\"b\",\"i\":1}",
                 R"({"id":1,"tags":["a","b"]})"}),
     .role = StepRole::Emits,
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

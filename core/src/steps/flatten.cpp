@@ -1,7 +1,8 @@
-#include "expression/syntax.hpp"
 #include "number/number.hpp"
+#include "record/fields.hpp"
+#include "record/operations.hpp"
 #include "steps/steps.hpp"
-#include "value/operations.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 
@@ -22,8 +23,7 @@ class Flattener {
   static bool hasChildren(const Value& value) {
     if (value.isList()) return !value.items().empty();
     // An XML leaf comes apart only if it has attributes to keep.
-    return value.hasMembers() && !value.members().empty() &&
-           (value.isObject() || value.members()[0].name().starts_with('@'));
+    return value.isObject() ? !value.members().empty() : hasAttributes(value);
   }
 
   // The scratch buffer holds the name so far.
@@ -52,7 +52,7 @@ class Flattener {
       return addChildren(value, depth + 1);
     }
     if (flat_.find(name.view()) != nullptr) {
-      fail("name_collision", {"two fields flatten to ", printName(name.view())},
+      fail(Code::NameCollision, {"two fields flatten to ", printName(name.view())},
            {"Choose another separator."});
     }
     flat_.append(context_.copyText(name.view()), value);
@@ -65,11 +65,11 @@ class Flattener {
 
 class FlattenStep final : public Step {
  public:
-  explicit FlattenStep(std::string_view separator) : separator_(separator) {}
+  FlattenStep(Planner& /*planner*/, const StepTree& step) : separator_(step.effect.separator) {}
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
     if (!context.record.isObject() && !context.record.isList()) {
-      fail("type_mismatch",
+      fail(Code::TypeMismatch,
            {"the record is ", previewValue(context.record), ", but flatten needs an object or a list"});
     }
     context.record = Flattener(context, separator_).flatten(context.record);
@@ -80,12 +80,9 @@ class FlattenStep final : public Step {
   std::string_view separator_;
 };
 
-std::unique_ptr<Step> compileFlatten(Compiler& compiler, const Setting& setting) {
-  compiler.readsWholeRecord();
-  compiler.columns.reset();
-  const std::string_view separator = setting["separator"].text(".");
-  compiler.lineage.change({.flattensWith = separator});
-  return std::make_unique<FlattenStep>(separator);
+void describeFlatten(Describer& /*describer*/, StepTree& step) {
+  step.effect.record = Effect::Record::Flattened;
+  step.effect.separator = step.setting["separator"].text(".");
 }
 
 constexpr OptionSpec kFlattenOptions[] = {
@@ -98,11 +95,13 @@ const StepSpec kFlattenStep{
     .verb = "flatten",
     .type = "options",
     .options = kFlattenOptions,
-    .compile = compileFlatten,
+    .describe = describeFlatten,
+    .plan = planAs<FlattenStep>,
     .doc = FW_DOC("Makes top-level fields of nested objects and lists. Empty ones stay. Names that collide "
                   "reject the record.",
                   Example{R"({"flatten":{"separator":"_"}})", R"({"a_b":1,"a_c_0":2,"d":{}})",
                           R"({"a":{"b":1,"c":[2]},"d":{}})"}),
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

@@ -3,11 +3,9 @@
 
 #include "base/arena_list.hpp"
 #include "base/key_index.hpp"
-#include "steps/paths.hpp"
+#include "record/operations.hpp"
+#include "record/path.hpp"
 #include "steps/steps.hpp"
-#include "steps/targets.hpp"
-#include "value/operations.hpp"
-#include "value/path.hpp"
 
 namespace fieldwright {
 namespace {
@@ -50,13 +48,17 @@ class Batch {
 
 class GroupStep final : public Step {
  public:
-  GroupStep(Targets keyTargets, Path listPath, bool isSorted)
-      : by(std::move(keyTargets)), into(std::move(listPath)), sorted(isSorted) {}
+  GroupStep(Planner& planner, const StepTree& step) : sorted(step.setting["sorted"].flag()) {
+    const std::span<const Write> writes = step.effect.writes;
+    if (writes.empty()) return;
+    by = planner.edits(writes.first(writes.size() - 1));
+    into = planner.place(writes.back().target, step.site);
+  }
 
   [[nodiscard]] std::unique_ptr<Collector> collector(Context& context) const override;
 
-  Targets by;
-  Path into;
+  Edits by;
+  Edits into;
   bool sorted;
 };
 
@@ -80,7 +82,7 @@ class GroupCollector final : public Collector {
     return Value::list(parts, kParts);
   }
 
-  void add(Context& context, const Value& prepared, const Origin& origin) override {
+  std::uint64_t add(Context& context, const Value& prepared, const Origin& origin) override {
     const std::span<const Value> parts = prepared.items();
     const std::string_view identity = parts[kIdentity].asText();
     Group* group = find(identity);
@@ -93,6 +95,11 @@ class GroupCollector final : public Collector {
       if (!step_.sorted) index_.add(newer_->arena, group->identity);
     }
     group->records.push(newer_->arena, copyValue(context, newer_->arena, parts[kRecord]));
+    return group->origin.ticket;
+  }
+
+  [[nodiscard]] std::string_view hintOnMemory() const override {
+    return "Use 'sorted', or select fewer fields first.";
   }
 
   void finish(Context& /*context*/) override { finished_ = true; }
@@ -122,7 +129,8 @@ class GroupCollector final : public Collector {
   }
 
   Value withRecords(Context& context, const Group& group) {
-    return writePath(context, group.key, step_.into, Value::list(group.records.data(), group.records.size()));
+    Value records = Value::list(group.records.data(), group.records.size());
+    return step_.into.apply(context, group.key, &records);
   }
 
   const GroupStep& step_;
@@ -148,36 +156,25 @@ bool overlap(PathView a, PathView b) {
   return std::equal(a.data(), a.data() + shared, b.data(), same);
 }
 
-Path compileInto(Compiler& compiler, const Setting& setting, const Targets& by) {
-  if (!setting.value.isText()) return {};
-  Path into = compileFixedPath(compiler, setting, setting.text());
-  if (!std::all_of(into.begin(), into.end(), [](const Value& step) { return step.isText(); }))
-    compiler.report.error(setting, "bad_option", {"`into` must name a field, not an item of a list"});
-  for (const Targets::Leaf& leaf : by.leaves()) {
-    if (!overlap(leaf.path, into)) continue;
-    compiler.report.error(setting, "name_collision",
-                          {"`into` would overwrite the key field ", pathText(leaf.path)});
+void describeGroup(Describer& describer, StepTree& step) {
+  Effect& effect = step.effect;
+  effect.record = Effect::Record::Replaced;
+  effect.writes = describer.targets(step.setting["by"]);
+  const Setting setting = step.setting["into"];
+  if (!setting.value.isText()) return;
+  const PathView into = describer.fixedPath(setting, setting.text());
+  if (!std::all_of(into.begin(), into.end(), [](const Value& part) { return part.isText(); }))
+    describer.report.error(setting, Code::BadOption, {"`into` must name a field, not an item of a list"});
+  for (const Write& key : effect.writes) {
+    if (overlap(key.target, into))
+      describer.report.error(setting, Code::NameCollision,
+                             {"`into` would overwrite the key field ", pathText(key.target)});
   }
-  return into;
-}
-
-std::unique_ptr<Step> compileGroup(Compiler& compiler, const Setting& setting) {
-  Targets by = Targets::compile(compiler, setting["by"]);
-  Path into = compileInto(compiler, setting["into"], by);
-  if (into.empty()) return nullptr;
-
-  std::vector<Lineage::Write> writes = by.describe();
-  Path eachMember = into;
-  eachMember.push_back(Value::null());
-  writes.push_back(Lineage::copied(std::move(eachMember), {}, compiler.siteOf(setting["into"]).pointer));
-  compiler.lineage.change(
-      {.writes = std::move(writes), .replaces = true, .conditional = compiler.conditional});
-  compiler.readsWholeRecord();
-  compiler.replacesRecord();
-  if (!compiler.conditional) compiler.columns.emplace();
-  for (const Targets::Leaf& leaf : by.leaves()) addColumn(compiler, leaf.path);
-  addColumn(compiler, into);
-  return std::make_unique<GroupStep>(std::move(by), std::move(into), setting["sorted"].flag());
+  const Site site = describer.siteOf(setting);
+  effect.writes.push_back(
+      {into,
+       &describer.derived("members(x: any) -> [$x]", {&describer.field({}, site, {.inspected = true})}, site),
+       site});
 }
 
 constexpr OptionSpec kGroupOptions[] = {
@@ -193,7 +190,8 @@ const StepSpec kGroupStep{
     .verb = "group",
     .type = "options",
     .options = kGroupOptions,
-    .compile = compileGroup,
+    .describe = describeGroup,
+    .plan = planAs<GroupStep>,
     .doc =
         FW_DOC("Makes one record per distinct key, in first-seen order: the key's fields, then the group's "
                "records as a list.",

@@ -1,4 +1,3 @@
-#include "mapping/compile_sections.hpp"
 #include "steps/steps.hpp"
 
 namespace fieldwright {
@@ -7,37 +6,37 @@ namespace {
 
 class LetStep final : public Step {
  public:
-  struct Assignment {
-    const Node* value;
-    std::uint32_t slot;
-  };
+  LetStep(Planner& planner, const StepTree& step) : assignments_(step.effect.assigns) {
+    for (const Assignment& assignment : assignments_) values_.push_back(planner.node(*assignment.value));
+  }
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
-    auto* values = context.arena.allocate<Value>(assignments.size());
-    for (std::size_t index = 0; index < assignments.size(); ++index)
-      values[index] = assignments[index].value->evaluate(context);
-    for (std::size_t index = 0; index < assignments.size(); ++index)
-      context.slots[assignments[index].slot] = values[index];
+    auto* values = context.arena.allocate<Value>(values_.size());
+    for (std::size_t index = 0; index < values_.size(); ++index)
+      values[index] = values_[index]->evaluate(context);
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+      const std::uint32_t slot = assignments_[index].slot;
+      if (slot < context.generations.size() && !values[index].isSameAs(context.slots[slot]))
+        ++context.generations[slot];
+      context.slots[slot] = values[index];
+    }
     return Flow::Next;
   }
 
-  std::vector<Assignment> assignments;
+ private:
+  std::span<const Assignment> assignments_;
+  Operands values_;
 };
 
-std::unique_ptr<Step> compileLet(Compiler& compiler, const Setting& setting) {
-  auto step = std::make_unique<LetStep>();
-  const std::vector<Setting> variables = setting.children();
+void describeLet(Describer& describer, StepTree& step) {
+  step.effect.record = Effect::Record::Edited;
+  std::vector<Assignment>& assigns = step.effect.assigns;
+  const std::vector<Setting> variables = step.setting.children();
   // Every expression sees the variables as they were before this step.
-  std::vector<Expression> values;
-  values.reserve(variables.size());
-  for (const Setting& variable : variables) values.push_back(compiler.targetValue(variable));
-  for (std::size_t index = 0; index < variables.size(); ++index) {
-    checkVariableName(compiler.report, variables[index]);
-    const std::uint32_t slot = compiler.assign(variables[index].key);
-    step->assignments.push_back({values[index].node, slot});
-    compiler.lineage.assign(slot, values[index]);
-  }
-  return step;
+  for (const Setting& variable : variables)
+    assigns.push_back({variable.key, 0, &describer.value(variable, {.inspected = true})});
+  for (std::size_t index = 0; index < variables.size(); ++index)
+    assigns[index].slot = describer.assign(variables[index]);
 }
 
 }  // namespace
@@ -45,7 +44,8 @@ std::unique_ptr<Step> compileLet(Compiler& compiler, const Setting& setting) {
 const StepSpec kLetStep{
     .verb = "let",
     .type = "targets",
-    .compile = compileLet,
+    .describe = describeLet,
+    .plan = planAs<LetStep>,
     .doc = FW_DOC(
         "Sets `$name` for the later steps, given as `{ name: expression }`. Only names declared in "
         "`variables` "
@@ -53,6 +53,7 @@ const StepSpec kLetStep{
         Example{
             R"({"variables":{"total":0},"steps":[{"let":{"total":"$total + n"}},{"set":{"sum":"$total"}}]})",
             "{\"n\":2,\"sum\":2}\n{\"n\":3,\"sum\":5}", "{\"n\":2}\n{\"n\":3}"}),
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

@@ -1,7 +1,7 @@
+#include "record/operations.hpp"
 #include "steps/moves.hpp"
-#include "steps/paths.hpp"
 #include "steps/steps.hpp"
-#include "value/operations.hpp"
+#include "steps/watched_path.hpp"
 
 namespace fieldwright {
 
@@ -21,7 +21,7 @@ struct Lookup {
     if (key.isNull()) return ifNull;
     if (!key.isText()) {
       context.site = &from.site;
-      fail("type_mismatch",
+      fail(Code::TypeMismatch,
            {pathText(from.path), " is ", previewValue(key), ", but a lookup step needs text"},
            {"Convert it with text() in an earlier step."});
     }
@@ -33,50 +33,55 @@ struct Lookup {
   }
 };
 
-class LookupStep final : public Step {
- public:
-  Flow apply(Context& context, Downstream& /*downstream*/) const override {
-    auto* values = context.arena.allocate<Value>(lookups.size());
-    for (std::size_t number = 0; number < lookups.size(); ++number)
-      values[number] = lookups[number].translate(context);
-    moves.apply(context, values);
-    return Flow::Next;
-  }
-
-  std::vector<Lookup> lookups;
-  Moves moves;
-};
-
 Value constantOr(const Setting& setting, const Value& fallback) {
   return setting.present() ? setting.value : fallback;
 }
 
-std::unique_ptr<Step> compileLookup(Compiler& compiler, const Setting& setting) {
-  auto step = std::make_unique<LookupStep>();
-  step->moves.warnsOfOverwriting = true;
-  Lineage::Change change{.conditional = compiler.conditional};
-  for (const Setting& entry : setting.oneOrMany()) {
-    const Setting tableName = entry["table"];
-    const Table* table =
-        tableName.value.isText() ? compiler.table(tableName.text(), compiler.siteOf(tableName)) : nullptr;
-    if (!entry["from"].value.isText()) continue;
-    const Path from = compileFixedPath(compiler, entry["from"], entry["from"].text());
-    const Path to =
-        entry["to"].present() ? compileFixedPath(compiler, entry["to"], entry["to"].text()) : from;
-    const bool keepsSource = entry["keepSource"].flag() && entry["to"].present();
-    compiler.readsPath(from);
-    step->moves.add(compiler, entry, keepsSource ? Path() : from, to);
-    step->lookups.push_back(
-        {WatchedPath(compiler, entry["from"], from), table, constantOr(entry["default"], Value::null()),
-         constantOr(entry["ifNull"], Value::null()), constantOr(entry["ifEmpty"], Value::plainText("")),
-         entry["skipEmptyRows"].flag()});
-    if (!keepsSource) change.removes.push_back(from);
-    change.writes.push_back({.target = to, .reads = {from}, .pointer = compiler.siteOf(entry).pointer});
+class LookupStep final : public Step {
+ public:
+  LookupStep(Planner& planner, const StepTree& step) : moves_(planner, step.effect) {
+    const Write* write = step.effect.writes.data();
+    for (const Setting& entry : step.setting.oneOrMany()) {
+      const Setting name = entry["table"];
+      const Table* table = name.value.isText() ? planner.table(name.text(), {name.pointer.text()}) : nullptr;
+      if (!entry["from"].value.isText()) continue;
+      lookups_.push_back({WatchedPath(planner, write->source, write->value->operands[0]->site), table,
+                          constantOr(entry["default"], Value::null()),
+                          constantOr(entry["ifNull"], Value::null()),
+                          constantOr(entry["ifEmpty"], Value::plainText("")), entry["skipEmptyRows"].flag()});
+      ++write;
+    }
   }
-  step->moves.finish();
-  moveColumns(compiler, change);
-  compiler.lineage.change(std::move(change));
-  return step;
+
+  Flow apply(Context& context, Downstream& /*downstream*/) const override {
+    Value* values = moves_.allocateValues(context);
+    for (std::size_t number = 0; number < lookups_.size(); ++number)
+      values[number] = lookups_[number].translate(context);
+    moves_.apply(context, values);
+    return Flow::Next;
+  }
+
+ private:
+  Moves moves_;
+  std::vector<Lookup> lookups_;
+};
+
+void describeLookup(Describer& describer, StepTree& step) {
+  Effect& effect = step.effect;
+  effect.record = Effect::Record::Edited;
+  KeyIndex targets;
+  for (const Setting& entry : step.setting.oneOrMany()) {
+    if (!entry["from"].value.isText()) continue;
+    const Site site = describer.siteOf(entry);
+    const PathView from = describer.fixedPath(entry["from"], entry["from"].text());
+    const PathView to = entry["to"].present() ? describer.fixedPath(entry["to"], entry["to"].text()) : from;
+    const bool keepsSource = entry["keepSource"].flag() && entry["to"].present();
+    if (!keepsSource) effect.removes.push_back({from, site});
+    const Expr& found = describer.derived("lookup(key: text|null) -> any|null",
+                                          {&describer.field(from, describer.siteOf(entry["from"]))}, site);
+    addMove(describer.report, entry, effect, targets, describer.arena(),
+            {to, &found, site, from, !keepsSource});
+  }
 }
 
 constexpr OptionSpec kLookupOptions[] = {
@@ -97,7 +102,8 @@ const StepSpec kLookupStep{
     .verb = "lookup",
     .type = "options|options[]",
     .options = kLookupOptions,
-    .compile = compileLookup,
+    .describe = describeLookup,
+    .plan = planAs<LookupStep>,
     .doc = FW_DOC(
         "Maps text through a table. A key that is neither text nor null rejects the record. "
         "Several lookups in "
@@ -105,6 +111,7 @@ const StepSpec kLookupStep{
         Example{
             R"({"tables":{"lang":{"DE":"German"}},"steps":[{"lookup":{"from":"code","table":"lang","to":"name"}}]})",
             "{\"name\":\"German\"}\n{\"name\":null}", "{\"code\":\"DE\"}\n{\"code\":\"XX\"}"}),
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

@@ -1,10 +1,9 @@
 // rename and remove.
-#include <algorithm>
 #include <utility>
 
 #include "steps/moves.hpp"
-#include "steps/paths.hpp"
 #include "steps/steps.hpp"
+#include "steps/watched_path.hpp"
 
 namespace fieldwright {
 
@@ -12,9 +11,14 @@ namespace {
 
 class MoveStep final : public Step {
  public:
+  FW_COLD MoveStep(Planner& planner, const StepTree& step) : moves(planner, step.effect) {
+    const Effect& effect = step.effect;
+    for (const Removal& removal : effect.removes)
+      sources.emplace_back(planner, removal.path, removal.site, effect.writes.empty());
+  }
+
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
-    auto* values = context.arena.allocate<Value>(moves.size());
-    std::fill_n(values, moves.size(), Value());
+    Value* values = moves.allocateValues(context);
     const Value before = context.record;
     moves.apply(context, values);
     const Value after = std::exchange(context.record, before);
@@ -28,39 +32,26 @@ class MoveStep final : public Step {
   std::vector<WatchedPath> sources;
 };
 
-FW_COLD std::unique_ptr<Step> compileRename(Compiler& compiler, const Setting& setting) {
-  auto step = std::make_unique<MoveStep>();
-  step->moves.warnsOfOverwriting = true;
-  Lineage::Change change{.conditional = compiler.conditional};
-  for (const Setting& entry : setting.children()) {
-    if (!compiler.report.check(entry, "path")) continue;
-    const Path from = compileFixedPath(compiler, entry, entry.key);
-    const Path to = compileFixedPath(compiler, entry, entry.text());
-    compiler.readsPath(from);
-    step->moves.add(compiler, entry, from, to);
-    const WatchedPath& source = step->sources.emplace_back(compiler, entry, from);
-    change.removes.push_back(from);
-    change.writes.push_back(Lineage::copied(to, from, source.site.pointer));
+FW_COLD void describeRename(Describer& describer, StepTree& step) {
+  Effect& effect = step.effect;
+  effect.record = Effect::Record::Edited;
+  KeyIndex targets;
+  for (const Setting& entry : step.setting.children()) {
+    if (!describer.report.check(entry, "path")) continue;
+    const Site site = describer.siteOf(entry);
+    const PathView from = describer.fixedPath(entry, entry.key);
+    effect.removes.push_back({from, site});
+    addMove(describer.report, entry, effect, targets, describer.arena(),
+            {describer.fixedPath(entry, entry.text()), &describer.field(from, site), site, from, true});
   }
-  step->moves.finish();
-  moveColumns(compiler, change);
-  compiler.lineage.change(std::move(change));
-  return step;
 }
 
-FW_COLD std::unique_ptr<Step> compileRemove(Compiler& compiler, const Setting& setting) {
-  auto step = std::make_unique<MoveStep>();
-  step->moves.prune = setting["prune"].flag();
-  Lineage::Change change{.conditional = compiler.conditional};
-  for (const Setting& entry : (setting.value.isObject() ? setting["paths"] : setting).oneOrMany()) {
-    const Path path = compilePath(compiler, entry, entry.text());
-    step->moves.add(compiler, entry, path, {});
-    step->sources.emplace_back(compiler, entry, path, true);
-    change.removes.push_back(path);
-  }
-  moveColumns(compiler, change);
-  compiler.lineage.change(std::move(change));
-  return step;
+FW_COLD void describeRemove(Describer& describer, StepTree& step) {
+  const Setting& setting = step.setting;
+  step.effect.record = Effect::Record::Edited;
+  step.effect.prunes = setting["prune"].flag();
+  for (const Setting& entry : (setting.value.isObject() ? setting["paths"] : setting).oneOrMany())
+    step.effect.removes.push_back({describer.path(entry, entry.text()), describer.siteOf(entry)});
 }
 
 constexpr OptionSpec kRemoveOptions[] = {
@@ -73,24 +64,28 @@ constexpr OptionSpec kRemoveOptions[] = {
 const StepSpec kRenameStep{
     .verb = "rename",
     .type = "object",
-    .compile = compileRename,
+    .describe = describeRename,
+    .plan = planAs<MoveStep>,
     .doc = FW_DOC("Moves values, given as `{ old: new }` paths, all at once, so a swap works. Within one "
                   "parent a field "
                   "keeps its place. Landing on a field that stays overwrites it, with a warning.",
                   Example{R"({"rename":{"TrackID":"id","pos.lat":"lat"}})",
                           R"({"id":7,"pos":{"lon":2},"lat":1})", R"({"TrackID":7,"pos":{"lat":1,"lon":2}})"}),
+    .keeps = Keeps::Nothing,
 };
 
 const StepSpec kRemoveStep{
     .verb = "remove",
     .type = "path[]|path|options",
     .options = kRemoveOptions,
-    .compile = compileRemove,
+    .describe = describeRemove,
+    .plan = planAs<MoveStep>,
     .doc = FW_DOC(
         "Deletes fields or items. A path may hold `[*]`.",
         Example{R"({"remove":["token","lines[*].cost"]})", R"({"lines":[{"sku":"a"}]})",
                 R"({"token":"x","lines":[{"sku":"a","cost":4}]})"},
         Example{R"({"remove":{"paths":["a.b"],"prune":true}})", R"({"c":2})", R"({"a":{"b":1},"c":2})"}),
+    .keeps = Keeps::Nothing,
 };
 
 }  // namespace fieldwright

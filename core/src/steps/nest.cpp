@@ -9,7 +9,11 @@ namespace {
 
 class NestStep final : public Step {
  public:
-  explicit NestStep(Shape shape) : shape_(std::move(shape)) {}
+  NestStep(Planner& planner, const StepTree& step) : shape_(static_cast<const Shape&>(*step.details)) {
+    for (ShapeLeaf& leaf : shape_.leaves) leaf.expression = planner.node(*leaf.source);
+    for (ShapeLevel& level : shape_.levels)
+      level.alwaysNew = level.alwaysNew && planner.recordsAreInputRecords();
+  }
 
   [[nodiscard]] std::unique_ptr<Collector> collector(Context& context) const override {
     return collectTree(shape_, context.held);
@@ -19,17 +23,14 @@ class NestStep final : public Step {
   Shape shape_;
 };
 
-std::unique_ptr<Step> compileNest(Compiler& compiler, const Setting& setting) {
-  return std::make_unique<NestStep>(Shape::compile(compiler, setting));
-}
-
 }  // namespace
 
 const StepSpec kNestStep{
     .verb = "nest",
     .type = "object",
     .options = {},
-    .compile = compileNest,
+    .describe = describeShape,
+    .plan = planAs<NestStep>,
     .doc = FW_DOC(
         "Folds all records into one tree of this shape: an object of expressions and further shapes. A "
         "key ending in `[]` repeats, and a record joins the node whose non-repeating content is the "

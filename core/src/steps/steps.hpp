@@ -1,9 +1,22 @@
 // Every step. Each is defined in the file of its name, or beside its twin.
 #pragma once
 
-#include "steps/step.hpp"
+#include "plan/planner.hpp"
+#include "tree/describer.hpp"
 
 namespace fieldwright {
+
+/// The `plan` of a step whose constructor does it all.
+template <typename T>
+FW_COLD std::unique_ptr<Step> planAs(Planner& planner, const StepTree& step) {
+  return std::unique_ptr<Step>(new T(planner, step));
+}
+
+/// The `describe` of a step that takes one expression, and leaves the record as it is.
+inline void describeConsulting(Describer& describer, StepTree& step) {
+  step.effect.record = Effect::Record::Edited;
+  step.effect.consults.push_back(&describer.expression(step.setting));
+}
 
 extern const StepSpec kSelectStep;
 extern const StepSpec kSetStep;

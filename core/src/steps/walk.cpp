@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "expression/syntax.hpp"
-#include "steps/record_editor.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 namespace {
@@ -70,7 +69,7 @@ class Rewriter {
       walk_.leave();
     }
     if (!changed && !renamed) return false;
-    slot = withMembers(context_, owner, renamed ? settleNames(originals, members).members() : members);
+    slot = withFields(context_, owner, renamed ? settleNames(originals, members).members() : members);
     return true;
   }
 
@@ -79,11 +78,11 @@ class Rewriter {
     if (result.isMissing()) return false;
     // The containers of a live walk still change, and may hold this very leaf.
     if (walk_.rules.live && !Walk::isLeaf(result)) result = copyValue(context_, context_.arena, result);
-    if (slot.hasMembers() && slot.isText() && result.isText()) {
-      ObjectBuilder fields(context_, slot.members().size() + 1);
-      for (const Member& member : slot.members()) fields.append(member.key, member.value);
-      fields.set(Value::plainText("#text"), result);
-      result = withMembers(context_, slot, fields.finish().members());
+    if (slot.isElement() && slot.isText() && result.isText()) {
+      ObjectBuilder fields(context_);
+      for (const Member& member : fieldsOf(context_, slot)) fields.append(member.key, member.value);
+      fields.set(Value::plainText(kXmlTextField), result);
+      result = withFields(context_, slot, fields.finish().members());
     }
     slot = result;
     return true;
@@ -125,7 +124,7 @@ class Rewriter {
   void collide(ObjectBuilder& object, const Member& member, const Member& original) {
     if (!walk_.rules.overwrite) {
       walk_.enter(member.key);
-      fail("name_collision", {"two fields would be named ", pathText(walk_.path())},
+      fail(Code::NameCollision, {"two fields would be named ", pathText(walk_.path())},
            {"Set 'onCollision: overwrite' to keep the last one renamed."});
     }
     if (member.name() != original.name()) object.set(member.key, member.value);
@@ -156,6 +155,8 @@ Value Walk::copyOfPath() {
 
 bool Walk::selects(const Visit& visit) {
   context.spend(rules.whereCost);
+  // The lists that its expressions see change where they stand.
+  if (rules.live || rules.whereReadsPath) ++context.generation;
   std::vector<Value>& slots = context.slots;
   slots[rules.slots.name] = visit.name;
   slots[rules.slots.value] = visit.value;

@@ -4,13 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "expression/node.hpp"
-#include "value/path.hpp"
+#include "record/fields.hpp"
+#include "runtime/node.hpp"
 
 namespace fieldwright {
-
-/// What a step spends on a failure that it survives, as `try` does.
-inline constexpr std::uint64_t kWorkOfCatching = 500;
 
 struct WalkRules {
   /// The slots of the variables that `where` and `to` see, and then of those that `aggregate` sees.
@@ -34,6 +31,7 @@ struct WalkRules {
   std::uint32_t toCost = 0;
   std::uint32_t aggregateCost = 0;
   bool readsType = false;
+  bool whereReadsPath = false;
   bool toReadsPath = false;
   bool readsTarget = false;
 
@@ -74,7 +72,7 @@ class Walk {
   static bool isLeaf(const Value& value) { return !value.isList() && !value.isObject(); }
   /// The text of an XML leaf is the leaf itself, not a field beside its attributes.
   static bool isField(const Value& owner, const Member& member) {
-    return owner.isObject() || member.name() != "#text";
+    return owner.isObject() || member.name() != kXmlTextField;
   }
 
  private:

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <optional>
 
-#include "expression/lexer.hpp"
-#include "mapping/compiler.hpp"
 #include "number/number.hpp"
-#include "steps/record_editor.hpp"
+#include "record/editor.hpp"
+#include "record/operations.hpp"
 #include "steps/walk.hpp"
+#include "syntax/lexer.hpp"
 #include "text/search.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -169,7 +168,7 @@ class Mover {
   }
 
   [[noreturn]] static void failCollision(const Target& target, const Leaf& leaf) {
-    fail("name_collision",
+    fail(Code::NameCollision,
          {pathText(leaf.path.items()), " would be written over another value at ", pathText(target.path)},
          {"Say what that path gets with 'aggregate', or set 'onCollision: overwrite'."});
   }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "expression/context.hpp"
+#include "runtime/context.hpp"
 #include "time/zone.hpp"
 
 namespace fieldwright {

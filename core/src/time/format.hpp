@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "expression/context.hpp"
-#include "functions/function.hpp"
+#include "runtime/context.hpp"
+#include "runtime/function.hpp"
 #include "time/calendar.hpp"
 #include "time/fields.hpp"
 #include "time/zone.hpp"

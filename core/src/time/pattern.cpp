@@ -1,9 +1,9 @@
 // Turns a pattern's letters into items, and refuses the slips that would give wrong times.
 #include <algorithm>
 
+#include "record/operations.hpp"
 #include "text/casing.hpp"
 #include "time/format.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -37,7 +37,7 @@ constexpr std::string_view kJavaLetters = "GyuYQqMLwDdEecFaHhKkmsSnAVzOXxZ";
 constexpr std::string_view kJodaLetters = "GCyYxMwDdEeaHhKkmsSzZ";
 
 [[noreturn]] void failPattern(std::string_view pattern, Parts problem, Parts hint = {}) {
-  fail("bad_time", {"the time pattern ", previewValue(Value::text(pattern)), " ", concat(problem)}, hint);
+  fail(Code::BadTime, {"the time pattern ", previewValue(Value::text(pattern)), " ", concat(problem)}, hint);
 }
 
 bool isNumeric(const PatternItem& item) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "record/operations.hpp"
 #include "time/calendar.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -54,7 +54,7 @@ TimeUnit::TimeUnit(std::string_view name) {
     months_ = unit.months;
     return;
   }
-  fail("bad_argument", {previewValue(Value::text(name)), " is not a unit of time"},
+  fail(Code::BadArgument, {previewValue(Value::text(name)), " is not a unit of time"},
        {"The units are millisecond, second, minute, hour, day, week, month and year."});
 }
 

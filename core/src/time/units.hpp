@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "expression/context.hpp"
-#include "functions/function.hpp"
+#include "runtime/context.hpp"
+#include "runtime/function.hpp"
 #include "time/zone.hpp"
 
 namespace fieldwright {

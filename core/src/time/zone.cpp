@@ -60,7 +60,7 @@ class OffsetCache final : public RunState {
   std::int32_t ask(std::string_view name, std::int64_t time) {
     context_.spend(kWorkPerHostCall);
     const auto offset = context_.host.zoneOffset(name, std::clamp(time, -kMaxTime, kMaxTime));
-    if (!offset) fail("bad_time", {"the host has no offset for the zone '", name, "' at that time"});
+    if (!offset) fail(Code::BadTime, {"the host has no offset for the zone '", name, "' at that time"});
     return *offset;
   }
 

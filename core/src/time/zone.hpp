@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "expression/context.hpp"
-#include "functions/function.hpp"
+#include "runtime/context.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 

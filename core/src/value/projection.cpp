@@ -28,18 +28,11 @@ const Projection* Projection::search(std::string_view key, std::uint8_t place) c
   return sameText(children[position].name, key) ? &children[position] : nullptr;
 }
 
-FW_COLD Projection& Projection::enter(std::string_view key) {
-  entered = true;
-  const std::size_t position = placeOf(children, key);
-  if (position < children.size() && children[position].name == key) return children[position];
-  for (std::uint8_t& place : places) {
-    if (place > position && place != kSeveral) ++place;
+FW_COLD void Projection::indexChildren() {
+  for (std::size_t position = 0; position < children.size(); ++position) {
+    std::uint8_t& place = places[roughHash(children[position].name)];
+    place = place == 0 && position < kSeveral ? static_cast<std::uint8_t>(position + 1) : kSeveral;
   }
-  std::uint8_t& place = places[roughHash(key)];
-  place = place == 0 && position < kSeveral ? static_cast<std::uint8_t>(position + 1) : kSeveral;
-  Projection& child = *children.emplace(children.begin() + static_cast<std::ptrdiff_t>(position));
-  child.name = key;
-  return child;
 }
 
 FW_COLD const Projection& Projection::everything() {

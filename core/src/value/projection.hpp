@@ -39,7 +39,8 @@ struct Projection {
     return place == 0 ? nullptr : search(key, place);
   }
   [[nodiscard]] const Projection* search(std::string_view key, std::uint8_t place) const;
-  Projection& enter(std::string_view key);
+  /// Call once `children` is complete and sorted by name.
+  void indexChildren();
 
   static const Projection& everything();
 };

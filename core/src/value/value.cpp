@@ -1,7 +1,7 @@
 #include "value/value.hpp"
 
+#include "base/json_tokens.hpp"
 #include "base/key_index.hpp"
-#include "json/tokens.hpp"
 
 namespace fieldwright {
 

@@ -10,6 +10,7 @@
 
 #include "base/arena.hpp"
 #include "base/bytes.hpp"
+#include "base/key_index.hpp"
 
 namespace fieldwright {
 
@@ -35,7 +36,6 @@ enum class Form : std::uint8_t {
   Double,
 };
 
-class KeyIndex;
 class Value;
 struct Member;
 
@@ -49,14 +49,17 @@ struct EscapedText {
 struct SourceContainer {
   std::string_view json;
   Arena* arena;
-  /// Values or Members, once `expanded`.
+  /// Values or Members, once expanded.
   const void* children;
   std::uint32_t size;
   /// Levels of nesting, itself included.
   std::uint16_t height;
   /// No white space between tokens, so it can be copied as it is.
   bool compact;
-  bool expanded;
+  /// A key came twice somewhere inside, so the text no longer spells the value.
+  bool folded;
+  /// Reads the children, which were only validated so far; null once they are at hand.
+  void (*expand)(SourceContainer& container);
   /// The members' positions by name, if reading a wide object had to hash them.
   const KeyIndex* index = nullptr;
 };
@@ -69,6 +72,8 @@ struct XmlElement {
   std::string_view text;
   /// The markup between its tags, with the document's own entities expanded.
   std::string_view innerXml;
+  /// As a field of its parent.
+  std::string_view name;
 };
 
 class Value {
@@ -107,8 +112,15 @@ class Value {
   static Value object(const Member* members, std::size_t size) {
     return at(members, Kind::Object, Form::Direct, size);
   }
+  /// `members` must come straight after their KeyIndex in memory.
+  static Value indexedObject(const Member* members, std::size_t size) {
+    return object(members, size).marked(kIndexed);
+  }
   static Value source(Kind kind, SourceContainer* container) { return at(container, kind, Form::Source); }
   static Value element(Kind kind, const XmlElement* element) { return at(element, kind, Form::Element); }
+
+  /// This Direct or Plain text as an XML element that holds nothing else. It takes no memory of its own.
+  [[nodiscard]] Value asLeaf() const { return marked(kLeaf); }
 
   [[nodiscard]] Kind kind() const { return static_cast<Kind>(header_); }
   [[nodiscard]] Form form() const { return static_cast<Form>(header_ >> 8); }
@@ -123,6 +135,9 @@ class Value {
   [[nodiscard]] bool isObject() const { return kind() == Kind::Object; }
   /// An object, or an XML leaf with its attributes.
   [[nodiscard]] bool hasMembers() const { return kind() == Kind::Object || form() == Form::Element; }
+
+  /// An XML element, however it is stored.
+  [[nodiscard]] bool isElement() const { return form() == Form::Element || (header_ & kLeaf) != 0; }
 
   // Each accessor requires the matching kind or form.
   [[nodiscard]] bool asBoolean() const { return payload_ != 0; }
@@ -147,12 +162,27 @@ class Value {
   }
 
   /// For a value with members: an index of them, if there is one at hand.
-  [[nodiscard]] const KeyIndex* index() const { return form() == Form::Source ? asSource().index : nullptr; }
+  [[nodiscard]] const KeyIndex* index() const {
+    if ((header_ & kIndexed) != 0) return pointee<KeyIndex>() - 1;
+    return form() == Form::Source ? asSource().index : nullptr;
+  }
+  /// Whether it stays valid when every arena is gone.
+  [[nodiscard]] bool ownsNoMemory() const {
+    return form() >= Form::Scaled || (kind() <= Kind::Boolean && form() == Form::Direct);
+  }
 
   /// The member of that name; missing if there is none, or if this value has no members.
   [[nodiscard]] Value field(std::string_view name) const;
 
  private:
+  static constexpr std::uint64_t kLeaf = 1 << 16;
+  static constexpr std::uint64_t kIndexed = 1 << 17;
+
+  [[nodiscard]] Value marked(std::uint64_t mark) const {
+    Value value = *this;
+    value.header_ |= mark;
+    return value;
+  }
   constexpr Value(Kind kind, Form form, std::uint64_t size, std::uint64_t payload)
       : payload_(payload),
         header_(size << 32 | static_cast<std::uint64_t>(form) << 8 | static_cast<std::uint64_t>(kind)) {}
@@ -180,13 +210,10 @@ struct Member {
   [[nodiscard]] std::string_view name() const { return key.asText(); }
 };
 
-/// Reads the children of a container that was only validated so far.
-void expandSource(SourceContainer& container);
-
 inline std::span<const Value> Value::items() const {
   if (form() != Form::Source) return {pointee<Value>(), size()};
   SourceContainer& container = asSource();
-  if (!container.expanded) expandSource(container);
+  if (container.expand != nullptr) container.expand(container);
   return {static_cast<const Value*>(container.children), container.size};
 }
 
@@ -197,7 +224,7 @@ inline std::span<const Value> Value::items() const {
 }
 
 inline std::span<const Member> Value::members() const {
-  if (form() == Form::Source && !asSource().expanded) expandSource(asSource());
+  if (form() == Form::Source && asSource().expand != nullptr) asSource().expand(asSource());
   return membersAtHand();
 }
 

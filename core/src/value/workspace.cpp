@@ -20,6 +20,16 @@ void Workspace::failWork() const {
   failLimit(Limit::Work, limits.work, "mapping this record");
 }
 
+FW_COLD Value indexedIfWide(Arena& arena, std::span<const Member> members) {
+  if (members.size() < kMembersWorthIndexing) return Value::object(members.data(), members.size());
+  constexpr std::size_t kRoom = (sizeof(KeyIndex) + alignof(Member) - 1) / alignof(Member) * alignof(Member);
+  char* const start = arena.allocateBytes(kRoom + members.size_bytes()) + kRoom;
+  auto* const index = new (start - sizeof(KeyIndex)) KeyIndex();
+  index->reserve(arena, members.size());
+  for (const Member& member : members) index->add(arena, member.name());
+  return Value::indexedObject(copyItems(reinterpret_cast<Member*>(start), members), members.size());
+}
+
 TextBuilder::TextBuilder(Workspace& workspace, std::size_t expected)
     : workspace_(workspace),
       capacity_(static_cast<std::size_t>(std::min<std::uint64_t>(expected, workspace.limits.recordBytes))),

@@ -61,10 +61,20 @@ class Workspace {
   }
   Value copyText(std::string_view text);
 
+  /// Throwing is slow, so code that is about to `fail` in a common way asks this first. If it is true, a
+  /// `try` is waiting and has been told: return missing instead.
+  [[nodiscard]] bool absorbsFailure() { return failed = catching; }
+  /// A `try` is being evaluated; and a failure inside it was absorbed, so nothing more need be computed.
+  bool catching = false;
+  bool failed = false;
+
  private:
   [[noreturn]] void failWork() const;
   std::int64_t workLeft_ = 0;
 };
+
+/// An object of these members. If they are many, they are copied to `arena` and indexed.
+Value indexedIfWide(Arena& arena, std::span<const Member> members);
 
 /// Builds text of unknown length. Builders may nest.
 class TextBuilder {
@@ -108,6 +118,8 @@ class ObjectBuilder {
   /// `set` for a key known to be new.
   void append(const Value& key, const Value& value);
   [[nodiscard]] Value finish() const { return Value::object(members_, size_); }
+  /// `finish`, for an object whose keys come from data: if it is wide, they are found in constant time.
+  [[nodiscard]] Value finishIndexed() const { return indexedIfWide(workspace_.arena, {members_, size_}); }
 
  private:
   Workspace& workspace_;

@@ -1,6 +1,6 @@
 #include "base/utf8.hpp"
-#include "expression/syntax.hpp"
 #include "json/json.hpp"
+#include "syntax/syntax.hpp"
 #include "targets.hpp"
 #include "targets/runs.hpp"
 

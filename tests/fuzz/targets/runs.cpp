@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/failure.hpp"
 #include "base/utf8.hpp"
-#include "functions/signature.hpp"
 #include "json/json.hpp"
 #include "number/number.hpp"
 #include "targets.hpp"

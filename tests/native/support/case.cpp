@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
+#include "api/internals.hpp"
 #include "json/json.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright::testing {
 namespace {
@@ -33,6 +34,8 @@ std::string bytesOfHex(std::string_view hex) {
 
 void collect(const Run& run, Outcome& outcome) {
   outcome.output += run.output();
+  for (std::size_t named = 0; named < outcome.outputs.size(); ++named)
+    outcome.outputs[named] += run.output(named);
   for (const Event& event : run.events()) {
     if (event.kind == Event::Kind::Reject) outcome.rejects.push_back(event);
   }
@@ -54,24 +57,32 @@ Mapper Case::recompile(const Mapper& imported) const {
 
 Mapper Case::compileText(std::string_view mapping, bool withOnly) const {
   std::string options;
-  for (const std::string_view key : {"tables", "limits", "only"}) {
+  for (const std::string_view key : {"tables", "functions", "limits", "only"}) {
     if (!has(key) || (key == "only" && !withOnly)) continue;
     options += (options.empty() ? "" : ",") + quoteJson(key) + ":" + toJson((*this)[key]);
   }
-  const Mapper mapper = Mapper::compile(mapping, "{" + options + "}");
+  CompileOptions all{.json = "{" + options + "}"};
+  if (has("references")) {
+    for (const Member& reference : (*this)["references"].members())
+      all.references.push_back({std::string(reference.name()), reference.value.asText(), true});
+  }
+  const Mapper mapper = Mapper::compileWith(mapping, all);
   if (!(*this)["input"].isList()) return mapper;
 
   // `records` belongs to the default format, which reads values in a row just as well.
   Arena arena;
   const Value section = parseCases(arena, mapper.mapping()).field("input");
   if (!section.field("format").isMissing() || !section.field("records").isMissing()) return mapper;
-  return Mapper::compile(mapping,
-                         R"({"input":{"format":"ndjson"})" + (options.empty() ? "" : "," + options) + "}");
+  all.json = R"({"input":{"format":"ndjson"})" + (options.empty() ? "" : "," + options) + "}";
+  return Mapper::compileWith(mapping, all);
 }
 
 RunOptions Case::runOptions() const {
   RunOptions options;
   options.keepGoing = true;
+  if (has("fileNames")) {
+    for (const Value& name : (*this)["fileNames"].items()) options.fileNames.emplace_back(name.asText());
+  }
   if (has("variables")) options.variables = toJson((*this)["variables"]);
   // A case's runs are compared with each other, so none may depend on the clock or on chance.
   options.now = has("now") ? std::stoll(toJson((*this)["now"])) : kDefaultNow;
@@ -96,7 +107,7 @@ std::vector<std::vector<Case::Document>> Case::inputs(const Mapper& mapper) cons
   return named;
 }
 
-Outcome Case::run(const Mapper& mapper, std::size_t chunkSize) const {
+Outcome Case::run(const Mapper& mapper, std::size_t chunkSize, Projecting projecting) const {
   struct Cursor {
     std::size_t document = 0;
     std::size_t offset = 0;
@@ -119,9 +130,10 @@ Outcome Case::run(const Mapper& mapper, std::size_t chunkSize) const {
   };
 
   Outcome outcome;
+  outcome.outputs.resize(mapper.outputNames().size());
   std::optional<Run> run;
   try {
-    run.emplace(mapper.start(runOptions()));
+    run.emplace(Internals::start(mapper, runOptions(), projecting));
     for (Run::State state = Run::State::NeedsInput; state != Run::State::Done;) {
       if (state == Run::State::NeedsInput) feed(*run);
       state = run->advance();

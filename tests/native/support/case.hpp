@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/arena.hpp"
+#include "engine/source.hpp"
 #include "fieldwright/fieldwright.hpp"
 #include "value/value.hpp"
 
@@ -19,6 +20,8 @@ Value parseCases(Arena& arena, std::string_view text);
 /// All that a run gave, up to its error if it had one.
 struct Outcome {
   std::string output;
+  /// One for each named output.
+  std::vector<std::string> outputs;
   std::vector<Event> rejects;
   std::optional<Error> error;
   Summary summary;
@@ -36,7 +39,8 @@ class Case {
   [[nodiscard]] Mapper compile() const;
   /// Compiles the native form of `imported`, without the options that only an import takes.
   [[nodiscard]] Mapper recompile(const Mapper& imported) const;
-  [[nodiscard]] Outcome run(const Mapper& mapper, std::size_t chunkSize) const;
+  [[nodiscard]] Outcome run(const Mapper& mapper, std::size_t chunkSize,
+                            Projecting projecting = Projecting::AfterFirstRecords) const;
 
  private:
   struct Document {

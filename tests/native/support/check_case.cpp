@@ -8,19 +8,40 @@
 
 #include "base/failure.hpp"
 #include "json/json.hpp"
+#include "record/operations.hpp"
 #include "support/case.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright::testing {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kKeys = {
-    "name"sv,    "basis"sv,      "mapping"sv,   "tables"sv,      "limits"sv,          "only"sv,
-    "now"sv,     "seed"sv,       "variables"sv, "input"sv,       "inputHex"sv,        "documents"sv,
-    "expect"sv,  "expectText"sv, "rejects"sv,   "rejectsWith"sv, "expectVariables"sv, "warns"sv,
-    "refused"sv, "fails"sv};
+constexpr std::array kKeys = {"name"sv,
+                              "basis"sv,
+                              "mapping"sv,
+                              "tables"sv,
+                              "limits"sv,
+                              "only"sv,
+                              "now"sv,
+                              "seed"sv,
+                              "variables"sv,
+                              "input"sv,
+                              "inputHex"sv,
+                              "documents"sv,
+                              "expect"sv,
+                              "expectText"sv,
+                              "rejects"sv,
+                              "rejectsWith"sv,
+                              "expectVariables"sv,
+                              "warns"sv,
+                              "refused"sv,
+                              "fails"sv,
+                              "quiet"sv,
+                              "functions"sv,
+                              "references"sv,
+                              "fileNames"sv,
+                              "expectContains"sv,
+                              "expectOutputs"sv};
 constexpr std::array<std::size_t, 3> kChunkSizes = {1, 7, 64};
 
 std::string describe(const Diagnostic& diagnostic) {
@@ -50,6 +71,12 @@ void checkContains(const char* what, const std::string& text, const Value& word)
   CHECK_MESSAGE(found, std::string(what) << " should contain " << toJson(word) << " but is: " << text);
 }
 
+std::string inLowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte;
+  return lower;
+}
+
 void checkEqualJson(const char* what, const std::string& json, const Value& expected) {
   Arena arena;
   Limits limits;
@@ -60,11 +87,29 @@ void checkEqualJson(const char* what, const std::string& json, const Value& expe
 }
 
 /// The output as one JSON list.
-std::string recordsOf(const Mapper& mapper, std::string output) {
-  if (mapper.outputFormat() == "json") return mapper.writesSingleRecord() ? "[" + output + "]" : output;
+std::string recordsOf(std::string_view format, bool single, std::string output) {
+  if (format == "json") return single ? "[" + output + "]" : output;
   if (output.ends_with('\n')) output.pop_back();
   std::replace(output.begin(), output.end(), '\n', ',');
   return "[" + output + "]";
+}
+
+void checkNamedOutputs(const Value& expected, const Mapper& mapper, const Outcome& outcome) {
+  const std::vector<std::string> names = mapper.outputNames();
+  for (const Member& output : expected.members()) {
+    const auto named =
+        static_cast<std::size_t>(std::find(names.begin(), names.end(), output.name()) - names.begin());
+    INFO("the output ", std::string(output.name()));
+    REQUIRE(named < names.size());
+    if (output.value.isText()) {
+      CHECK(outcome.outputs[named] == std::string(output.value.asText()));
+    } else {
+      checkEqualJson(
+          "the records",
+          recordsOf(mapper.outputFormat(named), mapper.writesSingleRecord(named), outcome.outputs[named]),
+          output.value);
+    }
+  }
 }
 
 void checkOutcome(const Case& test, const Mapper& mapper, const Outcome& outcome) {
@@ -77,7 +122,13 @@ void checkOutcome(const Case& test, const Mapper& mapper, const Outcome& outcome
     FAIL_CHECK("the run failed: " << describeError(outcome));
     return;
   }
-  if (test.has("expect")) checkEqualJson("the records", recordsOf(mapper, outcome.output), test["expect"]);
+  if (test.has("expect"))
+    checkEqualJson("the records",
+                   recordsOf(mapper.outputFormat(), mapper.writesSingleRecord(), outcome.output),
+                   test["expect"]);
+  if (test.has("expectOutputs")) checkNamedOutputs(test["expectOutputs"], mapper, outcome);
+  const Value parts = test["expectContains"];
+  for (const Value& part : itemsOf(parts)) checkContains("the output", outcome.output, part);
   if (test.has("rejects") || !test.has("fails")) {
     const std::size_t expectedRejects = test.has("rejects") ? std::stoul(toJson(test["rejects"])) : 0;
     CHECK(outcome.rejects.size() == expectedRejects);
@@ -90,9 +141,22 @@ void checkOutcome(const Case& test, const Mapper& mapper, const Outcome& outcome
   if (test.has("expectVariables")) {
     checkEqualJson("the variables", outcome.summary.variables, test["expectVariables"]);
   }
-  if (test.has("warns")) {
-    checkContains("a warning", describe(mapper.warnings()) + describe(outcome.summary.warnings),
-                  test["warns"]);
+  const std::string warnings = describe(mapper.warnings()) + describe(outcome.summary.warnings);
+  if (test.has("warns"))
+    checkContains("a warning", inLowerCase(warnings), Value::text(inLowerCase(test["warns"].asText())));
+  if (test.has("quiet")) CHECK(warnings == "");
+}
+
+void checkProjected(const Case& test, const Mapper& mapper, const Outcome& usual) {
+  for (const Projecting projecting : {Projecting::Never, Projecting::Always}) {
+    INFO(std::string(projecting == Projecting::Never ? "with projection off"
+                                                     : "with projection from the first record"));
+    const Outcome other = test.run(mapper, Case::kWhole, projecting);
+    CHECK(other.output == usual.output);
+    CHECK(other.outputs == usual.outputs);
+    CHECK(describeRejects(other) == describeRejects(usual));
+    CHECK(describeError(other) == describeError(usual));
+    CHECK(other.summary.variables == usual.summary.variables);
   }
 }
 
@@ -101,6 +165,7 @@ void checkChunked(const Case& test, const Mapper& mapper, const Outcome& whole) 
     INFO("in chunks of ", chunkSize, " bytes");
     const Outcome chunked = test.run(mapper, chunkSize);
     CHECK(chunked.output == whole.output);
+    CHECK(chunked.outputs == whole.outputs);
     CHECK(describeRejects(chunked) == describeRejects(whole));
     CHECK(describeError(chunked) == describeError(whole));
     CHECK(describe(chunked.summary.warnings) == describe(whole.summary.warnings));
@@ -112,6 +177,7 @@ void checkNativeForm(const Case& test, const Mapper& mapper, const Outcome& orig
   INFO("through the native form ", mapper.mapping());
   const Outcome again = test.run(test.recompile(mapper), Case::kWhole);
   CHECK(again.output == original.output);
+  CHECK(again.outputs == original.outputs);
   CHECK(again.rejects.size() == original.rejects.size());
   CHECK(again.error.has_value() == original.error.has_value());
 }
@@ -134,13 +200,15 @@ void checkCase(const Value& fields) {
                   "a case has no key " << std::string(member.name()));
   }
   if (test.has("refused")) return checkRefused(test);
-  CHECK_MESSAGE((test.has("expect") || test.has("expectText") || test.has("fails")),
-                "a case needs expect, expectText, fails or refused");
+  CHECK_MESSAGE((test.has("expect") || test.has("expectText") || test.has("expectContains") ||
+                 test.has("expectOutputs") || test.has("fails")),
+                "a case needs something to expect");
   try {
     const Mapper mapper = test.compile();
     const Outcome whole = test.run(mapper, Case::kWhole);
     checkOutcome(test, mapper, whole);
     checkChunked(test, mapper, whole);
+    checkProjected(test, mapper, whole);
     checkNativeForm(test, mapper, whole);
   } catch (const Error& error) {
     FAIL_CHECK("the mapping was refused: " << std::string(error.what()));

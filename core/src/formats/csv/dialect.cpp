@@ -18,7 +18,7 @@ bool canDelimit(std::string_view text) {
 std::optional<char> compileDelimiter(Report& report, const Setting& setting) {
   if (!setting.value.isText()) return std::nullopt;
   if (canDelimit(setting.text())) return setting.text().front();
-  report.error(setting, "bad_option",
+  report.error(setting, Code::BadOption,
                {"the delimiter must be one ASCII character, not a quote or a line end"},
                {R"(A tab is written "\t", in double quotes.)"});
   return std::nullopt;
@@ -33,11 +33,11 @@ std::vector<std::string_view> compileColumns(Report& report, const Setting& sett
     const std::string_view name = names.emplace_back(column.text());
     if (name.empty() && allowsUnnamed) continue;
     if (seen.find(name) != KeyIndex::kAbsent)
-      report.error(column, "name_collision", {"the column '", name, "' is listed twice"});
+      report.error(column, Code::NameCollision, {"the column '", name, "' is listed twice"});
     seen.add(arena, name);
   }
   if (setting.value.isList() && setting.value.items().empty())
-    report.error(setting, "bad_option", {"`columns` must name at least one column"});
+    report.error(setting, Code::BadOption, {"`columns` must name at least one column"});
   return names;
 }
 

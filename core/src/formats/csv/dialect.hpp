@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mapping/setting.hpp"
+#include "settings/setting.hpp"
 
 namespace fieldwright {
 

@@ -21,7 +21,7 @@ CsvHeader CsvHeader::fromRow(Arena& arena, std::string_view row, char delimiter,
                              Position position) {
   const std::size_t count = countCsvCells(row, delimiter);
   if (count == 0) {
-    failRun("invalid_csv", {"the header has text after a closing quote"},
+    failRun(Code::InvalidCsv, {"the header has text after a closing quote"},
             {"If this row is a title, skip it with `skipRows`; if its cells are not separated by ",
              delimiterName(delimiter), ", set `delimiter`."},
             position);
@@ -75,7 +75,7 @@ void CsvHeader::setFields(Arena& arena, std::span<const Value> names, const Proj
     if (seen.add(arena, name) == namedColumns) {
       fields[namedColumns++] = {names[column], column};
     } else if (readsAllColumns(projection) || read.find(name) != KeyIndex::kAbsent) {
-      failRun("name_collision", {"the header has the duplicate column name '", name, "'"},
+      failRun(Code::NameCollision, {"the header has the duplicate column name '", name, "'"},
               {"Name the columns yourself with `columns`, and skip the header with `skipRows`."}, position);
     }
   }

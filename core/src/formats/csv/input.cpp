@@ -19,11 +19,11 @@ class CsvInput final : public InputFormat {
   CsvInputOptions options_;
 };
 
-std::unique_ptr<InputFormat> compileCsvInput(Compiler& compiler, const Setting& section,
+std::unique_ptr<InputFormat> compileCsvInput(Planner& planner, const Setting& section,
                                              const Projection& projection) {
   return std::make_unique<CsvInput>(CsvInputOptions{
-      .delimiter = compileDelimiter(compiler.report, section["delimiter"]),
-      .columns = compileColumns(compiler.report, section["columns"], /*allowsUnnamed=*/true),
+      .delimiter = compileDelimiter(planner.report, section["delimiter"]),
+      .columns = compileColumns(planner.report, section["columns"], /*allowsUnnamed=*/true),
       .skipRows = static_cast<std::uint64_t>(section["skipRows"].count()),
       .read = projection,
   });
@@ -42,7 +42,7 @@ constexpr OptionSpec kInputOptions[] = {
 const InputSpec kCsvInput{
     .name = "csv",
     .options = kInputOptions,
-    .compile = compileCsvInput,
+    .plan = compileCsvInput,
     .doc =
         FW_DOC("RFC 4180, with a header row. Every cell is text. Blank rows are skipped, and a row with the "
                "wrong number of cells is one reject."),

@@ -9,7 +9,8 @@
 #include "formats/text/writable.hpp"
 #include "json/json.hpp"
 #include "number/number.hpp"
-#include "value/operations.hpp"
+#include "record/fields.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -26,11 +27,6 @@ class CsvOutput final : public OutputFormat {
   bool bom = false;
 };
 
-bool hasAttributes(const Value& value) {
-  return value.form() == Form::Element && !value.members().empty() &&
-         value.members().front().name().starts_with('@');
-}
-
 class CsvWriter final : public Writer {
  public:
   explicit CsvWriter(const CsvOutput& format) : format_(format), columns_(format.columns) {}
@@ -38,7 +34,7 @@ class CsvWriter final : public Writer {
   void write(Context& context, std::uint64_t index, Buffer& out) override {
     const Value record = context.record;
     if (!record.hasMembers()) {
-      failRecord("unwritable", {"a CSV row needs a record with fields, not ", previewValue(record)},
+      failRecord(Code::Unwritable, {"a CSV row needs a record with fields, not ", previewValue(record)},
                  {"Give the value a column, as in `select: { value: $ }`."});
     }
     if (index == 0) {
@@ -55,7 +51,7 @@ class CsvWriter final : public Writer {
  private:
   void takeColumns(std::span<const Member> members) {
     if (members.empty()) {
-      failRecord("unwritable", {"the first record has no fields to take the CSV columns from"},
+      failRecord(Code::Unwritable, {"the first record has no fields to take the CSV columns from"},
                  {"List them in the output's `columns`."});
     }
     arena_.reset();
@@ -88,7 +84,8 @@ class CsvWriter final : public Writer {
     for (const Member& member : members) {
       const std::uint32_t column = index_.find(member.name());
       if (column == KeyIndex::kAbsent) {
-        failRecord("unwritable", {"the field ", previewValue(member.key), " is not among the CSV columns"},
+        failRecord(Code::Unwritable,
+                   {"the field ", previewValue(member.key), " is not among the CSV columns"},
                    {"List every field in the output's `columns`, or choose the fields with a `select`."});
       }
       ordered[column] = member;
@@ -147,35 +144,37 @@ std::unique_ptr<Writer> CsvOutput::open(Context& /*context*/) const {
   return std::make_unique<CsvWriter>(*this);
 }
 
-void warnOfUnlistedFields(Compiler& compiler, const Setting& setting,
+void warnOfUnlistedFields(Planner& planner, const OutputShape& shape, const Setting& setting,
                           std::span<const std::string_view> listed) {
-  if (!compiler.columns) return;
+  if (!shape.columns) return;
   Arena arena;
   KeyIndex index;
   for (const std::string_view name : listed) index.add(arena, name);
-  for (const std::string_view name : *compiler.columns) {
+  for (const std::string_view name : *shape.columns) {
     if (index.find(name) != KeyIndex::kAbsent) continue;
-    compiler.report.warn(setting, "unwritable",
-                         {"the steps write '", name, "', which is not among the columns"},
-                         {"A record that has it will be rejected. List it, or remove it."});
+    planner.report.warn(setting, Code::Unwritable,
+                        {"the steps write '", name, "', which is not among the columns"},
+                        {"A record that has it will be rejected. List it, or remove it."});
   }
 }
 
-std::unique_ptr<OutputFormat> compileCsvOutput(Compiler& compiler, const Setting& section, bool /*folded*/) {
+std::unique_ptr<OutputFormat> compileCsvOutput(Planner& planner, const OutputTree& tree,
+                                               const OutputShape& shape) {
+  const Setting& section = tree.section;
   auto format = std::make_unique<CsvOutput>();
-  format->columns = compileColumns(compiler.report, section["columns"], /*allowsUnnamed=*/false);
+  format->columns = compileColumns(planner.report, section["columns"], /*allowsUnnamed=*/false);
   if (!format->columns.empty()) {
-    warnOfUnlistedFields(compiler, section["columns"], format->columns);
-  } else if (compiler.columns) {
-    format->columns = *compiler.columns;
+    warnOfUnlistedFields(planner, shape, section["columns"], format->columns);
+  } else if (shape.columns) {
+    format->columns = *shape.columns;
   }
-  for (const std::string_view name : format->columns) checkWritable(compiler.report, section, name);
-  format->cell = {compileDelimiter(compiler.report, section["delimiter"]).value_or(','),
+  for (const std::string_view name : format->columns) checkWritable(planner.report, section, name);
+  format->cell = {compileDelimiter(planner.report, section["delimiter"]).value_or(','),
                   section["guardFormulas"].flag(true)};
   format->newline = section["newline"].text("\n");
   if (format->newline != "\n" && format->newline != "\r\n" && format->newline != "\r") {
-    compiler.report.error(section["newline"], "bad_option", {R"(`newline` must be "\n", "\r\n" or "\r")"},
-                          {"In YAML, write it in double quotes."});
+    planner.report.error(section["newline"], Code::BadOption, {R"(`newline` must be "\n", "\r\n" or "\r")"},
+                         {"In YAML, write it in double quotes."});
   }
   format->header = section["header"].flag(true);
   format->bom = section["bom"].flag();
@@ -200,7 +199,7 @@ constexpr OptionSpec kOutputOptions[] = {
 const OutputSpec kCsvOutput{
     .name = "csv",
     .options = kOutputOptions,
-    .compile = compileCsvOutput,
+    .plan = compileCsvOutput,
     .doc = FW_DOC("A row per record. Null is an empty cell, and a list or object is written as JSON."),
 };
 

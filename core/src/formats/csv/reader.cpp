@@ -67,7 +67,7 @@ class CsvReader final : public Reader {
     if (!hasLineEnd && (!input_.ended() || text.empty())) return false;
     if (row.beyondAscii || stage_ == Stage::Header) checkEncoding(row.text);
     if (const std::optional<std::size_t> quote = scanner_.openQuote()) {
-      failRun("invalid_csv", {"a quoted cell is never closed"},
+      failRun(Code::InvalidCsv, {"a quoted cell is never closed"},
               {"The file may be cut short. A cell that starts with a quote must end with one."},
               input_.positionOf(text.data() + *quote));
     }
@@ -84,14 +84,14 @@ class CsvReader final : public Reader {
 
   void checkEncoding(std::string_view row) {
     if (rows_ == 0 && row.find('\0') != std::string_view::npos) {
-      failRun("invalid_encoding", {"the first row has zero bytes, so the input is not UTF-8 text"},
+      failRun(Code::InvalidEncoding, {"the first row has zero bytes, so the input is not UTF-8 text"},
               {"If it is UTF-16 without a byte-order mark, set the input's `encoding` to utf-16. A workbook "
                "must be saved as CSV first."},
               input_.positionOf(row.data()));
     }
     const std::size_t invalid = findInvalidUtf8(row);
     if (invalid == std::string_view::npos) return;
-    failRun("invalid_encoding", {"the input is not valid UTF-8"},
+    failRun(Code::InvalidEncoding, {"the input is not valid UTF-8"},
             {"Set the input's `encoding` to the file's character set; spreadsheets often use windows-1252."},
             input_.positionOf(row.data() + invalid));
   }
@@ -142,7 +142,7 @@ class CsvReader final : public Reader {
     if (hasDelimiter()) return;
     guessed_ = true;
     if (const std::optional<char> winner = census.winner()) return setDelimiter(*winner);
-    failRun("invalid_csv",
+    failRun(Code::InvalidCsv,
             {"the delimiter could be ", delimiterName(census.entries[0].delimiter), " or ",
              delimiterName(census.entries[1].delimiter)},
             {"Set the input's `delimiter`."}, headerPosition_);
@@ -183,7 +183,7 @@ class CsvReader final : public Reader {
     const auto spaced = [](const Value& cell) { return cell.asText().starts_with(' '); };
     if (std::none_of(cells.begin() + 1, cells.end(), spaced)) return;
     Diagnostic warning =
-        makeWarning("spaced_cells", {"a space follows each delimiter, and stays part of the cell's text"},
+        makeWarning(Code::SpacedCells, {"a space follows each delimiter, and stays part of the cell's text"},
                     {"Remove it with trim()."});
     warning.pointer = pointer_;
     context_.warnOnce(std::move(warning));
@@ -207,7 +207,7 @@ class CsvReader final : public Reader {
   }
 
   [[noreturn]] void failOnTitle(const DelimiterCensus::Entry& shape) const {
-    failRun("invalid_csv",
+    failRun(Code::InvalidCsv,
             {"the header names one column, but the rows below have ", std::to_string(shape.cells),
              " cells separated by ", delimiterName(shape.delimiter)},
             {"If it is a title, set `skipRows` to ", std::to_string(previousRow_ - 1),
@@ -217,7 +217,7 @@ class CsvReader final : public Reader {
 
   FW_COLD Diagnostic describeFault(std::string_view row, const CsvSplit& split) {
     if (split.strayQuote != nullptr) {
-      return makeDiagnostic("invalid_csv", {"a quoted cell has text after its closing quote"},
+      return makeDiagnostic(Code::InvalidCsv, {"a quoted cell has text after its closing quote"},
                             {"A quote inside a quoted cell must be doubled."},
                             input_.positionOf(split.strayQuote));
     }
@@ -225,13 +225,13 @@ class CsvReader final : public Reader {
     constexpr std::string_view kTitleHint = "If there is a title above the header, skip it with `skipRows`. ";
     if (split.count >= header_.leastCells && split.count <= cells_.size()) {
       const std::size_t column = header_.findUnnamedValue(cells_.first(split.count));
-      return makeDiagnostic("invalid_csv",
+      return makeDiagnostic(Code::InvalidCsv,
                             {"column ", std::to_string(column), " has a value but no name in the header"},
                             {kTitleHint, "Otherwise name the columns with `columns`."}, position);
     }
     const std::size_t expected = split.count < header_.leastCells ? header_.leastCells : cells_.size();
     return makeDiagnostic(
-        "invalid_csv",
+        Code::InvalidCsv,
         {"the row has ", std::to_string(split.count), split.count == 1 ? " cell" : " cells", ", but ",
          options_.columns.empty() ? "the header has " : "`columns` has ", std::to_string(expected)},
         {kTitleHint, "The `delimiter` in use is ", delimiterName(delimiter_),

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/json_tokens.hpp"
 #include "base/spelling.hpp"
-#include "json/tokens.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 
@@ -48,7 +48,7 @@ void JsonDocumentReader::finish() {
   Speller speller(path_.keys[deepestMatch_]);
   for (const std::string& key : keysAtDeepest_) speller.consider(key);
   Diagnostic warning = makeWarning(
-      "no_records",
+      Code::NoRecords,
       {"the records path ", path_.text, " matched nothing: there is no '", path_.keys[deepestMatch_], "'"},
       {speller.hint()});
   warning.pointer = concat({setup_.pointer, "/records"});
@@ -251,7 +251,7 @@ Diagnostic placed(InputBuffer& input, JsonFault fault) {
 void warnOfRepeatedKey(Context& context, const JsonParser& parser) {
   if (parser.repeatedKey.isMissing()) return;
   context.warnOnce(makeWarning(
-      "repeated_key", {"an object in the input has the key ", previewValue(parser.repeatedKey), " twice"},
+      Code::RepeatedKey, {"an object in the input has the key ", previewValue(parser.repeatedKey), " twice"},
       {"Steps see only its last value."}));
 }
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "formats/format.hpp"
 #include "formats/json/extent.hpp"
 #include "json/fault.hpp"
 #include "json/parser.hpp"
+#include "runtime/format.hpp"
 
 namespace fieldwright {
 

@@ -12,7 +12,7 @@ JsonRecordsPath compilePath(Report& report, const Setting& setting) {
   if (!setting.value.isText() || path.text == "/") return path;
   if (!path.text.starts_with('/') || path.text.ends_with('/') ||
       path.text.find("//") != std::string_view::npos) {
-    report.error(setting, "bad_option", {"'", path.text, "' is not a records path"},
+    report.error(setting, Code::BadOption, {"'", path.text, "' is not a records path"},
                  {"Put a slash before each key, as in /data/items."});
     return path;
   }
@@ -34,9 +34,9 @@ class JsonInput final : public InputFormat {
  public:
   explicit JsonInput(JsonRecordsPath path) : path_(std::move(path)) {}
 
-  static std::unique_ptr<InputFormat> compile(Compiler& compiler, const Setting& section,
+  static std::unique_ptr<InputFormat> compile(Planner& planner, const Setting& section,
                                               const Projection& /*projection*/) {
-    return std::make_unique<JsonInput>(compilePath(compiler.report, section["records"]));
+    return std::make_unique<JsonInput>(compilePath(planner.report, section["records"]));
   }
 
   [[nodiscard]] std::unique_ptr<Reader> open(const ReaderSetup& setup) const override {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/format.hpp"
+#include "runtime/format.hpp"
 
 namespace fieldwright {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/format.hpp"
 #include "formats/json/document_reader.hpp"
 #include "json/parser.hpp"
+#include "runtime/format.hpp"
 
 namespace fieldwright {
 

@@ -39,9 +39,7 @@ class JsonWriter final : public Writer {
 
 class JsonOutput final : public OutputFormat {
  public:
-  JsonOutput(bool asList, unsigned indent) : asList_(asList), indent_(indent) {
-    writesCompactJson = indent == 0;
-  }
+  JsonOutput(bool asList, unsigned indent) : asList_(asList), indent_(indent) {}
 
   [[nodiscard]] std::unique_ptr<Writer> open(Context& /*context*/) const override {
     return std::make_unique<JsonWriter>(asList_, indent_);
@@ -52,20 +50,27 @@ class JsonOutput final : public OutputFormat {
   unsigned indent_;
 };
 
-FW_COLD std::unique_ptr<OutputFormat> compileNdjson(Compiler& /*compiler*/, const Setting& /*section*/,
-                                                    bool /*folded*/) {
+FW_COLD std::unique_ptr<OutputFormat> compileNdjson(Planner& /*planner*/, const OutputTree& /*output*/,
+                                                    const OutputShape& /*shape*/) {
   return std::make_unique<JsonOutput>(false, 0);
 }
 
-FW_COLD std::unique_ptr<OutputFormat> compileJson(Compiler& compiler, const Setting& section, bool folded) {
+FW_COLD std::unique_ptr<OutputFormat> compileJson(Planner& planner, const OutputTree& tree,
+                                                  const OutputShape& shape) {
+  const Setting& section = tree.section;
   const Setting indent = section["indent"];
   if (indent.count() > kWidestIndent)
-    compiler.report.error(indent, "bad_option", {"indent can be 16 at most"});
-  const bool single = section["single"].flag(folded);
+    planner.report.error(indent, Code::BadOption, {"indent can be 16 at most"});
+  const bool single = section["single"].flag(shape.folded);
   std::unique_ptr<OutputFormat> format =
       std::make_unique<JsonOutput>(!single, static_cast<unsigned>(indent.count()));
   format->single = single;
   return format;
+}
+
+FW_COLD void describeJson(Describer& /*describer*/, OutputTree& output) {
+  output.reads =
+      output.section["indent"].count() == 0 ? OutputTree::Reads::CompactJson : OutputTree::Reads::Value;
 }
 
 constexpr OptionSpec kJsonOptions[] = {
@@ -77,8 +82,10 @@ constexpr OptionSpec kJsonOptions[] = {
 
 }  // namespace
 
-const OutputSpec kNdjsonOutput{"ndjson", {}, compileNdjson, FW_DOC("One compact JSON record per line.")};
-const OutputSpec kJsonOutput{"json", kJsonOptions, compileJson, FW_DOC("A JSON list of the records.")};
+const OutputSpec kNdjsonOutput{
+    "ndjson", {}, compileNdjson, FW_DOC("One compact JSON record per line."), describeJson};
+const OutputSpec kJsonOutput{"json", kJsonOptions, compileJson, FW_DOC("A JSON list of the records."),
+                             describeJson};
 
 const OutputFormat& recordLinesOutput() {
   static const JsonOutput kOutput(false, 0);

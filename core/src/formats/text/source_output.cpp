@@ -15,8 +15,8 @@ class SourceOutput final : public OutputFormat {
   }
 };
 
-std::unique_ptr<OutputFormat> compileSourceOutput(Compiler& /*compiler*/, const Setting& /*section*/,
-                                                  bool /*folded*/) {
+std::unique_ptr<OutputFormat> compileSourceOutput(Planner& /*planner*/, const OutputTree& /*output*/,
+                                                  const OutputShape& /*shape*/) {
   auto format = std::make_unique<SourceOutput>();
   format->copiesInput = true;
   return format;
@@ -27,8 +27,9 @@ std::unique_ptr<OutputFormat> compileSourceOutput(Compiler& /*compiler*/, const 
 const OutputSpec kSourceOutput{
     .name = "source",
     .options = {},
-    .compile = compileSourceOutput,
+    .plan = compileSourceOutput,
     .doc = FW_DOC("The input's bytes, unchanged, for a mapping that is run for its variables and log."),
+    .describe = [](Describer& /*describer*/, OutputTree& output) { output.reads = OutputTree::Reads::Value; },
 };
 
 }  // namespace fieldwright

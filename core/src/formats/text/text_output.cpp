@@ -1,6 +1,7 @@
 #include "formats/formats.hpp"
 #include "formats/text/writable.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
+#include "tree/describer.hpp"
 
 namespace fieldwright {
 namespace {
@@ -34,12 +35,17 @@ class TextOutput final : public OutputFormat {
   std::string_view separator_;
 };
 
-std::unique_ptr<OutputFormat> compileTextOutput(Compiler& compiler, const Setting& section, bool /*folded*/) {
-  const Expression line = compiler.expression(section["line"]);
-  compiler.lineage.consult(line);
+void describeTextOutput(Describer& describer, OutputTree& output) {
+  output.reads = OutputTree::Reads::Value;
+  output.consults.push_back(&describer.expression(output.section["line"]));
+}
+
+std::unique_ptr<OutputFormat> compileTextOutput(Planner& planner, const OutputTree& tree,
+                                                const OutputShape& /*shape*/) {
+  const Setting& section = tree.section;
   const std::string_view separator = section["separator"].text("\n");
-  checkWritable(compiler.report, section["separator"], separator);
-  return std::make_unique<TextOutput>(*line.node, separator);
+  checkWritable(planner.report, section["separator"], separator);
+  return std::make_unique<TextOutput>(*planner.node(*tree.consults[0]), separator);
 }
 
 constexpr OptionSpec kTextOutputOptions[] = {
@@ -52,8 +58,9 @@ constexpr OptionSpec kTextOutputOptions[] = {
 const OutputSpec kTextOutput{
     .name = "text",
     .options = kTextOutputOptions,
-    .compile = compileTextOutput,
+    .plan = compileTextOutput,
     .doc = FW_DOC("Plain text: the result of `line` for each record."),
+    .describe = describeTextOutput,
 };
 
 }  // namespace fieldwright

@@ -1,7 +1,7 @@
 #include "formats/text/writable.hpp"
 
 #include "base/utf8.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -16,12 +16,12 @@ bool isWritable(std::string_view text) {
 
 std::string_view writableText(const Value& text) {
   if (text.form() != Form::Plain && !isWritable(text.asText()))
-    failRecord("unwritable", {previewValue(text), kFault}, {"Only JSON output can keep it."});
+    failRecord(Code::Unwritable, {previewValue(text), kFault}, {"Only JSON output can keep it."});
   return text.asText();
 }
 
 void checkWritable(Report& report, const Setting& where, std::string_view text) {
-  if (!isWritable(text)) report.error(where, "unwritable", {previewValue(Value::text(text)), kFault});
+  if (!isWritable(text)) report.error(where, Code::Unwritable, {previewValue(Value::text(text)), kFault});
 }
 
 }  // namespace fieldwright

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "mapping/setting.hpp"
+#include "settings/setting.hpp"
 #include "value/value.hpp"
 
 namespace fieldwright {

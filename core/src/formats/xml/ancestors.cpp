@@ -107,7 +107,7 @@ void XmlAncestors::close() {
   if (options_.repeats && depth_ > 1 && !level.leadsToRecords && !warned_) {
     warned_ = true;
     context_.warnOnce(makeWarning(
-        "no_repeats",
+        Code::NoRepeats,
         {"a <", level.name, "> has no <", options_.paths.front()[depth_], ">, so it gave no record"},
         {"To keep it, use 'records' on the outer element and an 'explode' step with 'keepEmpty'."}));
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "formats/xml/scanner.hpp"
-#include "formats/xml/tree.hpp"
+#include "xml/tree.hpp"
 
 namespace fieldwright {
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/utf8.hpp"
-#include "formats/xml/characters.hpp"
-#include "formats/xml/tree.hpp"
 #include "number/number.hpp"
+#include "xml/characters.hpp"
+#include "xml/tree.hpp"
 
 namespace fieldwright {
 namespace {
@@ -151,7 +151,7 @@ void XmlElementWriter::writeAttribute(std::string_view name, const Value& value)
   out_.push(' ');
   if (name.starts_with(kXmlnsPrefix) && isQualifiedXmlName(name)) {
     if (value.isText() && value.asText().empty())
-      failRecord("unwritable", {"the declaration '", name, "' has no URI"});
+      failRecord(Code::Unwritable, {"the declaration '", name, "' has no URI"});
     appendShort(out_, name);
   } else {
     writeName(name);
@@ -224,7 +224,7 @@ void XmlElementWriter::writeScalar(std::string_view field, const Value& value, b
     const char* refused =
         appendXmlEscaped(value.asText(), inAttribute ? XmlPlace::Attribute : XmlPlace::Text, out_);
     if (refused == nullptr) return;
-    failRecord("unwritable",
+    failRecord(Code::Unwritable,
                {"'", field, "' has the character ", codePointName(nextCodePoint(refused)),
                 ", which XML cannot hold"},
                {"Take it out with replaceRegex(), or write the text with base64Encode()."});
@@ -232,7 +232,7 @@ void XmlElementWriter::writeScalar(std::string_view field, const Value& value, b
   if (value.isNumber()) return writeNumber(value, out_);
   if (value.isBoolean()) return out_.append(value.asBoolean() ? "true" : "false");
   if (value.isAbsent()) return;
-  failRecord("unwritable",
+  failRecord(Code::Unwritable,
              {inAttribute ? "the attribute '" : "the #text of '", field, "' is ",
               value.isList() ? "a list" : "an object", ", but XML takes only text there"},
              {"Make it text with join() or toJson(), or write it as an element."});
@@ -242,7 +242,7 @@ void XmlElementWriter::writeName(std::string_view name) {
   if (!isPlainName(name)) {
     if (!isQualifiedXmlName(name)) {
       failRecord(
-          "unwritable", {"the field '", name, "' does not have a name that XML can hold"},
+          Code::Unwritable, {"the field '", name, "' does not have a name that XML can hold"},
           {"Rename it. An XML name starts with a letter or '_', and goes on with letters, digits, '_', "
            "'-' or '.'."});
     }
@@ -284,7 +284,7 @@ FW_COLD void XmlElementWriter::requirePrefixOf(std::string_view name) {
     if (std::find(borrowed_.begin(), borrowed_.end(), index) == borrowed_.end()) borrowed_.push_back(index);
     return;
   }
-  failRecord("unwritable", {"the prefix of '", name, "' is not declared"},
+  failRecord(Code::Unwritable, {"the prefix of '", name, "' is not declared"},
              {"Give the URI of '", prefix, "' under the output's 'namespaces'."});
 }
 

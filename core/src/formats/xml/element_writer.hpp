@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "expression/context.hpp"
+#include "runtime/context.hpp"
 
 namespace fieldwright {
 

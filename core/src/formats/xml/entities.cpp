@@ -27,7 +27,7 @@ XmlEntity* XmlEntities::resolve(const char* at, std::string_view name) {
   XmlEntity* entity = find(Use::General, name);
   if (entity != nullptr && entity->external) {
     faults_.fail(at, {"the entity '", name, "' is external, and external entities are never loaded"},
-                 {"Put its text in the document."}, "unsupported");
+                 {"Put its text in the document."}, Code::Unsupported);
   }
   if (entity != nullptr) return entity;
   if (standalone || hasUnreadDeclarations || !usesParameterEntities) {

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "formats/formats.hpp"
-#include "formats/xml/characters.hpp"
 #include "formats/xml/options.hpp"
+#include "xml/characters.hpp"
 
 namespace fieldwright {
 namespace {
@@ -32,7 +32,7 @@ XmlPath compilePath(Report& report, const Setting& setting, bool forRepeats) {
     rest.remove_prefix(step.size() + 1);
   }
   if ((rest.empty() || rest == "/") && path.size() > (forRepeats ? 1 : 0)) return path;
-  report.error(setting, "bad_option", {"'", setting.text(), "' is not a path of elements"},
+  report.error(setting, Code::BadOption, {"'", setting.text(), "' is not a path of elements"},
                {"Name each element from the root down, as in '/root/Order/Item'.",
                 forRepeats ? "" : " A '*' stands for any one name."});
   return {};
@@ -69,24 +69,24 @@ ParentNeeds needsAbove(Arena& arena, const XmlPath& path, const Projection& proj
 }
 
 /// The deepest repeat that the steps read sets the records; if they read none, the root is the record.
-void compileRepeats(Compiler& compiler, const Setting& repeats, const Projection& projection,
+void compileRepeats(Planner& planner, const Setting& repeats, const Projection& projection,
                     XmlInputOptions& options) {
   XmlPath deepest;
   for (const Setting& setting : repeats.oneOrMany()) {
-    XmlPath path = compilePath(compiler.report, setting, true);
+    XmlPath path = compilePath(planner.report, setting, true);
     if (path.empty()) continue;
     if (!isRead(path, projection)) path.resize(1);
     if (path.size() > deepest.size()) {
       deepest = std::move(path);
       options.pathsText = setting.text();
     } else if (path.size() == deepest.size() && path.size() > 1 && path != deepest) {
-      compiler.report.warn(setting, "rival_repeats",
-                           {"the steps read this repeat and ", options.pathsText, ", which sets the records"},
-                           {"Read this one as a list, with [*]."});
+      planner.report.warn(setting, Code::RivalRepeats,
+                          {"the steps read this repeat and ", options.pathsText, ", which sets the records"},
+                          {"Read this one as a list, with [*]."});
     }
   }
   options.repeats = deepest.size() > 1;
-  options.aboveRepeat = needsAbove(compiler.arena(), deepest, projection);
+  options.aboveRepeat = needsAbove(planner.arena(), deepest, projection);
   options.paths.push_back(std::move(deepest));
 }
 
@@ -102,42 +102,42 @@ void compileNamespaces(Report& report, const Setting& namespaces, XmlInputOption
   if (!namespaces.value.isObject()) return;
   for (const Setting& entry : namespaces.children()) {
     if (!entry.key.empty() && !isXmlPrefix(entry.key))
-      report.error(entry, "bad_option", {"'", entry.key, "' cannot be a namespace prefix"});
+      report.error(entry, Code::BadOption, {"'", entry.key, "' cannot be a namespace prefix"});
     if (!report.check(entry, "text|text[]")) continue;
     for (const Setting& uri : entry.oneOrMany()) {
       for (const XmlRenaming& earlier : options.renamings) {
         if (earlier.uri == uri.text() && earlier.prefix != entry.key)
-          report.error(uri, "bad_option", {"this URI already has the prefix '", earlier.prefix, "'"});
+          report.error(uri, Code::BadOption, {"this URI already has the prefix '", earlier.prefix, "'"});
       }
       options.renamings.push_back({entry.key, uri.text()});
     }
   }
 }
 
-std::unique_ptr<InputFormat> compileXmlInput(Compiler& compiler, const Setting& section,
+std::unique_ptr<InputFormat> compileXmlInput(Planner& planner, const Setting& section,
                                              const Projection& projection) {
   auto input = std::make_unique<XmlInput>();
   XmlInputOptions& options = input->options;
-  Report& report = compiler.report;
+  Report& report = planner.report;
   const Setting records = section["records"];
   const Setting repeats = section["repeats"];
   if (records.present() && repeats.present())
-    report.error(repeats, "bad_option", {"'repeats' takes the place of 'records'"},
+    report.error(repeats, Code::BadOption, {"'repeats' takes the place of 'records'"},
                  {"Give only one of them."});
   const Setting& paths = repeats.present() ? repeats : records;
   if (paths.present() && paths.oneOrMany().empty())
-    report.error(paths, "bad_option", {"this list has no path"});
+    report.error(paths, Code::BadOption, {"this list has no path"});
   if (repeats.present()) {
-    compileRepeats(compiler, repeats, projection, options);
+    compileRepeats(planner, repeats, projection, options);
   } else {
     compileRecords(report, records, options);
   }
   for (const Setting& name : section["lists"].oneOrMany()) {
     if (name.value.isText() && !isXmlName(name.text())) {
-      report.error(name, "bad_option", {"'", name.text(), "' is not an element name"},
+      report.error(name, Code::BadOption, {"'", name.text(), "' is not an element name"},
                    {"Give the name alone, not a path: it counts wherever it stands."});
     }
-    options.lists.add(compiler.arena(), name.text());
+    options.lists.add(planner.arena(), name.text());
   }
   compileNamespaces(report, section["namespaces"], options);
   return input;
@@ -162,6 +162,7 @@ constexpr OptionSpec kInputOptions[] = {
 const InputSpec kXmlInput{
     "xml", kInputOptions, compileXmlInput,
     FW_DOC("A well-formed XML document. A record's fields are its `@attributes`, its child elements by name "
-           "and its own `#text`; all values are text.")};
+           "and its own `#text`; all values are text."),
+    /*bindsPrefixes=*/true};
 
 }  // namespace fieldwright

@@ -34,7 +34,7 @@ void XmlNamespaces::bindDeclared() {
     if (!isXmlnsName(attribute.name)) continue;
     if (count_ == kMostBindings) {
       scanner_.faults().fail(scanner_.tagInInput(), {"more than 512 namespace declarations are in force"}, {},
-                             "unsupported");
+                             Code::Unsupported);
     }
     if (count_ == bindings_.size()) bindings_.emplace_back();
     Binding& binding = bindings_[count_++];

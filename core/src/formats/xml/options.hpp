@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/format.hpp"
+#include "runtime/format.hpp"
 
 namespace fieldwright {
 

@@ -2,9 +2,9 @@
 #include <vector>
 
 #include "formats/formats.hpp"
-#include "formats/xml/characters.hpp"
 #include "formats/xml/element_writer.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
+#include "xml/characters.hpp"
 
 namespace fieldwright {
 namespace {
@@ -35,7 +35,7 @@ Member documentElementOf(const Value& record) {
     }
   }
   failRecord(
-      "unwritable",
+      Code::Unwritable,
       {"a single record must have one field, which becomes the document element, but it is ",
        previewValue(record)},
       {"Put its fields under one key, or name an element to go around them with the output's 'root'."});
@@ -88,14 +88,14 @@ std::unique_ptr<Writer> XmlOutput::open(Context& /*context*/) const {
 
 class XmlOutputCompiler {
  public:
-  XmlOutputCompiler(Compiler& compiler, XmlOutput& output) : compiler_(compiler), output_(output) {}
+  XmlOutputCompiler(Planner& planner, XmlOutput& output) : planner_(planner), output_(output) {}
 
   void addNamespace(const Setting& entry) {
-    if (!compiler_.report.check(entry, "text")) return;
+    if (!planner_.report.check(entry, "text")) return;
     if (!entry.key.empty() && (!isXmlPrefix(entry.key) || entry.key == "xmlns")) {
-      compiler_.report.error(entry, "bad_option", {"'", entry.key, "' cannot be a namespace prefix"});
+      planner_.report.error(entry, Code::BadOption, {"'", entry.key, "' cannot be a namespace prefix"});
     } else if (!entry.key.empty() && entry.text().empty()) {
-      compiler_.report.error(entry, "bad_option", {"a prefix needs a URI"});
+      planner_.report.error(entry, Code::BadOption, {"a prefix needs a URI"});
     }
     addAttribute(entry, concat({entry.key.empty() ? "@xmlns" : "@xmlns:", entry.key}));
   }
@@ -105,8 +105,8 @@ class XmlOutputCompiler {
     const std::string_view name = entry.key.substr(entry.key.starts_with('@') ? 1 : 0);
     checkName(entry, name);
     if (entry.value.isList() || entry.value.isObject() || entry.value.isNull()) {
-      compiler_.report.error(entry, "bad_option",
-                             {"an attribute's value must be text, a number or a boolean"});
+      planner_.report.error(entry, Code::BadOption,
+                            {"an attribute's value must be text, a number or a boolean"});
     }
     addAttribute(entry, concat({"@", name}));
   }
@@ -118,18 +118,20 @@ class XmlOutputCompiler {
 
   /// Only XML input can lend a prefix its URI; without any, the mapping alone shows that one is undeclared.
   void checkPrefixes() {
-    if (compiler_.mapping["inputs"].present() || compiler_.mapping["input"]["format"].text() == "xml") return;
+    for (const InputTree& input : planner_.tree.inputs) {
+      if (input.name || input.spec == nullptr || input.spec->bindsPrefixes) return;
+    }
     for (const auto& [setting, prefix] : prefixes_) {
       if (prefix == "xml" || prefix == "xmlns" || has(concat({"@xmlns:", prefix}))) continue;
-      compiler_.report.error(setting, "bad_option", {"the prefix '", prefix, "' is not declared"},
-                             {"Give its URI under the output's 'namespaces'."});
+      planner_.report.error(setting, Code::BadOption, {"the prefix '", prefix, "' is not declared"},
+                            {"Give its URI under the output's 'namespaces'."});
     }
   }
 
  private:
   void checkName(const Setting& setting, std::string_view name) {
     if (!isQualifiedXmlName(name)) {
-      compiler_.report.error(setting, "bad_option", {"'", name, "' is not an XML name"});
+      planner_.report.error(setting, Code::BadOption, {"'", name, "' is not an XML name"});
     } else if (!xmlPrefixOf(name).empty()) {
       prefixes_.push_back({setting, xmlPrefixOf(name)});
     }
@@ -142,17 +144,18 @@ class XmlOutputCompiler {
   void addAttribute(const Setting& entry, std::string_view key) {
     Buffer escaped;
     if (appendXmlEscaped(entry.text(), XmlPlace::Attribute, escaped) != nullptr)
-      compiler_.report.error(entry, "bad_option", {"this text has a character that XML cannot hold"});
+      planner_.report.error(entry, Code::BadOption, {"this text has a character that XML cannot hold"});
     if (has(key))
-      compiler_.report.error(entry, "bad_option", {"the document element already has '", key.substr(1), "'"});
-    output_.rootAttributes.push_back({Value::text(compiler_.arena().copy(key)), entry.value});
+      planner_.report.error(entry, Code::BadOption,
+                            {"the document element already has '", key.substr(1), "'"});
+    output_.rootAttributes.push_back({Value::text(planner_.arena().copy(key)), entry.value});
   }
 
   struct UsedPrefix {
     Setting setting;
     std::string_view prefix;
   };
-  Compiler& compiler_;
+  Planner& planner_;
   XmlOutput& output_;
   std::vector<UsedPrefix> prefixes_;
 };
@@ -161,20 +164,22 @@ std::vector<Setting> entriesOf(const Setting& setting) {
   return setting.value.isObject() ? setting.children() : std::vector<Setting>();
 }
 
-std::unique_ptr<OutputFormat> compileXmlOutput(Compiler& compiler, const Setting& section, bool folded) {
+std::unique_ptr<OutputFormat> compileXmlOutput(Planner& planner, const OutputTree& tree,
+                                               const OutputShape& shape) {
+  const Setting& section = tree.section;
   auto output = std::make_unique<XmlOutput>();
-  XmlOutputCompiler settings(compiler, *output);
-  output->single = section["single"].flag(folded);
+  XmlOutputCompiler settings(planner, *output);
+  output->single = section["single"].flag(shape.folded);
   output->declaration = section["declaration"].flag(true);
   output->root = settings.nameOf(section["root"], output->single ? "" : "records");
   output->record = settings.nameOf(section["record"], "record");
   if (output->single && section["record"].present()) {
-    compiler.report.warn(section["record"], "bad_option", {"'record' has no effect on a single record"},
-                         {"Name the document element with 'root', or set 'single' to false."});
+    planner.report.warn(section["record"], Code::BadOption, {"'record' has no effect on a single record"},
+                        {"Name the document element with 'root', or set 'single' to false."});
   }
   const std::int64_t indent = section["indent"].count();
   if (indent > kMostIndent)
-    compiler.report.error(section["indent"], "bad_option", {"'indent' can be at most 16"});
+    planner.report.error(section["indent"], Code::BadOption, {"'indent' can be at most 16"});
   output->indent = static_cast<unsigned>(indent);
   for (const Setting& entry : entriesOf(section["namespaces"])) settings.addNamespace(entry);
   for (const Setting& entry : entriesOf(section["rootAttributes"])) settings.addRootAttribute(entry);
@@ -201,9 +206,13 @@ constexpr OptionSpec kOutputOptions[] = {
 }  // namespace
 
 const OutputSpec kXmlOutput{
-    "xml", kOutputOptions, compileXmlOutput,
+    "xml",
+    kOutputOptions,
+    compileXmlOutput,
     FW_DOC(
         "Well-formed XML in UTF-8. `@name` is an attribute, `#text` is text, a list repeats its element, and "
-        "null is left out.")};
+        "null is left out."),
+    nullptr,
+    /*keepsElements=*/true};
 
 }  // namespace fieldwright

@@ -125,7 +125,7 @@ class XmlReader final : public Reader {
         scanner_.tagInInput(), {"the root element is <", name, ">, which does not fit ", options_.pathsText},
         {"Check that this is the right document, or start '", optionName(), "' with '/", name, "'.",
          prefixed ? " The 'namespaces' option gives names the same prefix in every document." : ""},
-        "wrong_root");
+        Code::WrongRoot);
   }
 
   /// Remembers the names at the deepest place where the first path broke off.
@@ -144,13 +144,13 @@ class XmlReader final : public Reader {
   void warnAtEnd() {
     if (!foundRecord_) {
       Diagnostic warning =
-          makeWarning("no_records", {"no element matched ", options_.pathsText}, {missed_.hint()});
+          makeWarning(Code::NoRecords, {"no element matched ", options_.pathsText}, {missed_.hint()});
       warning.pointer = concat({setup_.pointer, "/", optionName()});
       context_.warnOnce(std::move(warning));
     }
     if (const std::string& name = scanner_.entities().unresolved(); !name.empty()) {
-      context_.warnOnce(makeWarning(
-          "undeclared_entity", {"the entity '", name, "' is not declared, so '&", name, ";' stays as text"}));
+      context_.warnOnce(makeWarning(Code::UndeclaredEntity, {"the entity '", name, "' is not declared, so '&",
+                                                             name, ";' stays as text"}));
     }
   }
 

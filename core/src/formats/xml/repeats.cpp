@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 

@@ -23,7 +23,7 @@ char32_t predefinedEntity(std::string_view name) {
 
 }  // namespace
 
-void XmlFaults::fail(const char* at, Parts message, Parts hint, const char* code) const {
+void XmlFaults::fail(const char* at, Parts message, Parts hint, Code code) const {
   const std::string within = reference != nullptr ? concat({", in the entity '", entity, "'"}) : "";
   failRun(code, {concat(message), within}, hint, positionOf(at));
 }
@@ -36,7 +36,7 @@ void XmlFaults::failLimit(const char* at, Limit limit, std::uint64_t allowed,
 const char* XmlFaults::skipCharacter(const char* at, const char* end) const {
   const std::ptrdiff_t size = std::max(1, std::countl_one(static_cast<std::uint8_t>(*at)));
   if (size > end - at || findInvalidUtf8(between(at, at + size)) != std::string_view::npos)
-    fail(at, {"the document is not valid UTF-8"}, {kEncodingHint}, "invalid_encoding");
+    fail(at, {"the document is not valid UTF-8"}, {kEncodingHint}, Code::InvalidEncoding);
   const char* next = at;
   const char32_t codePoint = nextCodePoint(next);
   if (!isXmlCharacter(codePoint)) {

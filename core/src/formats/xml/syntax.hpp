@@ -3,9 +3,9 @@
 
 #include <string_view>
 
+#include "base/input_buffer.hpp"
 #include "base/limits.hpp"
-#include "formats/input_buffer.hpp"
-#include "formats/xml/characters.hpp"
+#include "xml/characters.hpp"
 
 namespace fieldwright {
 
@@ -21,8 +21,7 @@ class XmlFaults {
   [[nodiscard]] const char* inInput(const char* at) const { return reference != nullptr ? reference : at; }
   [[nodiscard]] Position positionOf(const char* at) const { return input_.positionOf(inInput(at)); }
 
-  [[noreturn]] void fail(const char* at, Parts message, Parts hint = {},
-                         const char* code = "invalid_xml") const;
+  [[noreturn]] void fail(const char* at, Parts message, Parts hint = {}, Code code = Code::InvalidXml) const;
   [[noreturn]] void failLimit(const char* at, Limit limit, std::uint64_t allowed,
                               std::string_view subject) const;
 

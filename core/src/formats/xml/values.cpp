@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "formats/xml/namespaces.hpp"
-#include "formats/xml/tree.hpp"
+#include "xml/tree.hpp"
 
 namespace fieldwright {
 namespace {
@@ -75,23 +75,23 @@ class ValueMaker {
     limit_ = parsed + size + kBlockSize;
     pugi::xml_document tree;
     parseCheckedXml(tree, parsed, size, XmlSpace::Keep);
-    return valueOf(tree.first_child(), role);
+    return valueOf(tree.first_child(), tree.first_child().name(), role);
   }
 
  private:
-  Value valueOf(pugi::xml_node node, XmlRole role) {
+  Value valueOf(pugi::xml_node node, std::string_view name, XmlRole role) {
     const XmlFragment::Element& element = *element_++;
     const std::string_view inner = between(markup_ + element.innerStart, markup_ + element.innerEnd);
     if (element.fields == 0 && !element.hasChildElements && role == XmlRole::Field) {
       // References and all other markup make the text shorter than what spells it.
       const Value text = inner.empty() ? Value::plainText("") : textAt(node.first_child().value(), limit_);
-      if (text.asText().size() == inner.size()) return text;
+      if (text.asText().size() == inner.size()) return text.asLeaf();
     }
-    return compose(node, element, inner, role);
+    return compose(node, name, element, inner, role);
   }
 
-  Value compose(pugi::xml_node node, const XmlFragment::Element& element, std::string_view inner,
-                XmlRole role) {
+  Value compose(pugi::xml_node node, std::string_view name, const XmlFragment::Element& element,
+                std::string_view inner, XmlRole role) {
     ObjectBuilder fields(workspace_, std::min(element.fields, kMostExpectedFields) + 1);
     addAttributes(node, fields);
     const std::size_t attributeCount = fields.finish().members().size();
@@ -105,7 +105,7 @@ class ValueMaker {
     const Kind kind = nil ? Kind::Null : leaf && role == XmlRole::Field ? Kind::Text : Kind::Object;
     return Value::element(
         kind, workspace_.arena.make(XmlElement{members.data(), static_cast<std::uint32_t>(members.size()),
-                                               leaf ? text.asText() : std::string_view(), inner}));
+                                               leaf ? text.asText() : std::string_view(), inner, name}));
   }
 
   void addAttributes(pugi::xml_node node, ObjectBuilder& fields) {
@@ -133,7 +133,7 @@ class ValueMaker {
       text.endRun();
       std::string_view name(child.name(), element_->nameSize);
       if (element_->renaming != nullptr) name = renamed(name, false, *element_->renaming);
-      gather(fields, name, valueOf(child, XmlRole::Field));
+      gather(fields, name, valueOf(child, name, XmlRole::Field));
     }
     if (element.hasChildElements) text.endRun();
     return text.value();

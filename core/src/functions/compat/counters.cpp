@@ -7,9 +7,9 @@
 
 #include "base/key_index.hpp"
 #include "functions/compat/java.hpp"
+#include "record/editor.hpp"
+#include "record/operations.hpp"
 #include "time/calendar.hpp"
-#include "value/operations.hpp"
-#include "value/path.hpp"
 
 namespace fieldwright {
 namespace {
@@ -20,7 +20,7 @@ std::int64_t secondsIn(const Call& call, std::size_t nameIndex) {
   const Value value = call[0].field(call.text(nameIndex));
   const std::optional<std::int64_t> seconds = javaLong(call.context, value);
   if (!seconds || *seconds > kMaxTime / kMsPerSecond || *seconds < -kMaxTime / kMsPerSecond)
-    fail("bad_time",
+    fail(Code::BadTime,
          {call.text(nameIndex), " is ", previewValue(value), ", which is not a time in whole seconds"});
   return *seconds;
 }
@@ -102,7 +102,9 @@ Value splitMinutes(const Call& call) {
   const bool timed = !call[0].field(call.text(2)).isAbsent() && !call[0].field(call.text(3)).isAbsent();
   const std::int64_t start = timed ? secondsIn(call, 2) : 0;
   const std::int64_t end = timed ? secondsIn(call, 3) : 0;
-  const Value record = timed ? removePath(context, call[0], {&call[2], 1}) : call[0];
+  RecordEditor untimed(context, call[0]);
+  if (timed) untimed.setRemoved({&call[2], 1}, true);
+  const Value record = untimed.read({});
   const std::span<const Member> members = record.members();
   const std::size_t timePosition = timed ? findMember(members, call.text(3)) : members.size();
   const std::optional<std::span<Counter>> counters = findCounters(call, members);

@@ -1,7 +1,7 @@
 // The compat functions for counters, such as a network interface's octets.
 #pragma once
 
-#include "functions/function.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 

@@ -10,9 +10,9 @@
 #include "functions/families.hpp"
 #include "number/math.hpp"
 #include "number/number.hpp"
+#include "record/operations.hpp"
 #include "regex/regex.hpp"
 #include "text/search.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -84,7 +84,7 @@ Value wrapped(Workspace& workspace, const Value& whole) {
 Value operate(const Call& call) {
   const std::string_view operation = call.text(1);
   if (operation.size() != 1 || operation.find_first_of("+-*/%") != 0)
-    call.fail(1, "bad_argument", {"is none of + - * / %"});
+    call.fail(1, Code::BadArgument, {"is none of + - * / %"});
   if (operation == "+" && (call[0].isText() || call[2].isText())) {
     TextBuilder text(call.context);
     text.append(javaText(call.context, call[0]));
@@ -93,7 +93,7 @@ Value operate(const Call& call) {
   }
   const auto numberAt = [&call](std::size_t index) {
     if (call[index].isAbsent()) return Value::integer(0);
-    if (!call[index].isNumber()) call.fail(index, "type_mismatch", {"is not a number"});
+    if (!call[index].isNumber()) call.fail(index, Code::TypeMismatch, {"is not a number"});
     return call[index];
   };
   const Value left = numberAt(0);
@@ -147,7 +147,7 @@ Value math(const Call& call) {
       std::begin(kMathMethods), std::end(kMathMethods),
       [&](const MathMethod& m) { return m.name == call.text(0) && (m.ofTwo != nullptr) == call.has(2); });
   if (method == std::end(kMathMethods))
-    call.fail(0, "bad_argument", {"is no method of Math with that many arguments"});
+    call.fail(0, Code::BadArgument, {"is no method of Math with that many arguments"});
   if (!isJavaDouble(call[1]) && !isJavaDouble(call[call.size() - 1])) {
     if (const Value whole = wholeMath(call); !whole.isMissing()) return whole;
   }

@@ -7,7 +7,7 @@
 #include "base/utf8.hpp"
 #include "number/doubles.hpp"
 #include "number/number.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 

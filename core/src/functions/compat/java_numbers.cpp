@@ -4,7 +4,7 @@
 
 #include "functions/compat/java.hpp"
 #include "number/number.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {

@@ -8,9 +8,9 @@
 #include "functions/compat/streamsets_records.hpp"
 #include "functions/families.hpp"
 #include "number/number.hpp"
+#include "record/operations.hpp"
 #include "regex/regex.hpp"
 #include "text/casing.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -32,7 +32,7 @@ Value numberAt(const Call& call, std::size_t index, bool wantsDouble = false) {
     const std::optional<std::int64_t> whole = isLong ? toInteger(number) : std::nullopt;
     number = whole ? Value::integer(*whole) : Value();
   }
-  if (!number.isNumber()) call.fail(index, "bad_number", {"is not a number"});
+  if (!number.isNumber()) call.fail(index, Code::BadNumber, {"is not a number"});
   return number;
 }
 
@@ -43,7 +43,7 @@ Value coercedDouble(const Call& call, std::size_t index) {
 Value longAt(const Call& call, std::size_t index) {
   const Value number = numberAt(call, index);
   if (!isJavaDouble(number)) return toScaled(number);
-  if (call[index].isText()) call.fail(index, "bad_number", {"is not a whole number"});
+  if (call[index].isText()) call.fail(index, Code::BadNumber, {"is not a whole number"});
   const std::optional<std::int64_t> whole = toInteger(roundTo(call.context, number, 0, Rounding::Down));
   return Value::integer(whole.value_or(toDouble(number) < 0 ? INT64_MIN : INT64_MAX));
 }
@@ -51,14 +51,14 @@ Value longAt(const Call& call, std::size_t index) {
 bool booleanAt(const Call& call, std::size_t index) {
   const Value& value = call[index];
   if (value.isText()) return sameIgnoringAsciiCase(value.asText(), "true");
-  if (!value.isAbsent() && !value.isBoolean()) call.fail(index, "type_mismatch", {"is not a boolean"});
+  if (!value.isAbsent() && !value.isBoolean()) call.fail(index, Code::TypeMismatch, {"is not a boolean"});
   return value.isBoolean() && value.asBoolean();
 }
 
 Value calculate(const Call& call) {
   const std::string_view operation = call.text(1);
   if (operation.size() != 1 || operation.find_first_of("+-*%") != 0)
-    call.fail(1, "bad_argument", {"is none of + - * %"});
+    call.fail(1, Code::BadArgument, {"is none of + - * %"});
   const auto looksDouble = [](const Value& value) {
     return value.isText() ? value.asText().find_first_of(".eE") != std::string_view::npos : isDouble(value);
   };
@@ -93,7 +93,7 @@ Value compare(const Call& call) {
   const std::string_view operation = call.text(1);
   const bool isEquality = operation == "==" || operation == "!=";
   if (!isEquality && operation != "<" && operation != "<=" && operation != ">" && operation != ">=")
-    call.fail(1, "bad_argument", {"is none of == != < <= > >="});
+    call.fail(1, Code::BadArgument, {"is none of == != < <= > >="});
   if (call[0].isAbsent() != call[2].isAbsent()) return Value::boolean(operation == "!=");
   const int sign = call[0].isAbsent() ? 0 : order(call, isEquality);
   if (sign == 0) return Value::boolean(operation != "!=" && operation.back() == '=');
@@ -114,7 +114,7 @@ Value numbers(const Call& call) {
   ListBuilder list(call.context, items.size());
   for (const Value& item : items) {
     if (!item.isNumber() || isJavaDouble(item) != isJavaDouble(items[0]))
-      call.fail(0, "type_mismatch", {"is not all whole numbers or all doubles"});
+      call.fail(0, Code::TypeMismatch, {"is not all whole numbers or all doubles"});
     list.push(isJavaDouble(item) ? finiteDouble(toDouble(item)) : toScaled(item));
   }
   return list.finish();
@@ -131,11 +131,12 @@ Value slice(const Call& call) {
   const std::string_view text = call.text(0);
   call.context.spendBytes(text.size());
   for (const std::size_t index : {1U, 2U}) {
-    if (call.integer(index) < 0) call.fail(index, "bad_argument", {"is negative"});
+    if (call.integer(index) < 0) call.fail(index, Code::BadArgument, {"is negative"});
   }
   const auto from = static_cast<std::uint64_t>(call.integer(1));
   const auto to = static_cast<std::uint64_t>(call.integer(2));
-  if (from > to && from <= countUtf16Units(text)) call.fail(1, "bad_argument", {"is after the end position"});
+  if (from > to && from <= countUtf16Units(text))
+    call.fail(1, Code::BadArgument, {"is after the end position"});
   const std::size_t start = utf16Offset(text, from);
   return Value::text(text.substr(start, std::max(start, utf16Offset(text, to)) - start));
 }
@@ -145,7 +146,7 @@ Value captureGroup(const Call& call) {
   Matcher matcher(call.context, regex, call.text(0));
   if (!matcher.next()) return Value::null();
   if (call.integer(2) < 0 || call.integer(2) > regex.groupCount())
-    call.fail(2, "bad_argument", {"is no group of the regex"});
+    call.fail(2, Code::BadArgument, {"is no group of the regex"});
   const std::optional<std::string_view> group = matcher.group(static_cast<std::uint32_t>(call.integer(2)));
   return group ? Value::text(*group) : Value::null();
 }
@@ -193,7 +194,7 @@ constexpr FunctionSpec kStreamsetsSpecs[] = {
      .call = streamSetsPath,
      .doc = FW_DOC("A StreamSets path as a list of keys and indexes.",
                    Example{"compatPath('/a[0]')", R"(["a",0])"}),
-     .pure = false},
+     .depends = Depends::OnRun},
     {"compatPathText(path: list, levelsUp?: integer)", streamSetsPathText,
      FW_DOC("A list of keys and indexes as a StreamSets path.",
             Example{"compatPathText(['a b', 0])", R"("/'a b'[0]")"})},
@@ -211,10 +212,10 @@ constexpr FunctionSpec kStreamsetsSpecs[] = {
      FW_DOC("The record without the attributes that `compatXmlRecord` kept with the prefix `xmlAttr:`.",
             Example{"compatWithoutAttributes({ 'xmlAttr:u': 'kg', value: '3' })", R"({"value":"3"})"})},
     {.signature = "compatStop(message: text)",
-     .call = [](const Call& call) -> Value { failRun("stopped", {call.text(0)}); },
+     .call = [](const Call& call) -> Value { failRun(Code::Stopped, {call.text(0)}); },
      .doc = FW_DOC("Ends the run, as StreamSets' `STOP_PIPELINE` does.",
                    Example{"true or compatStop('never')", "true"}),
-     .pure = false},
+     .depends = Depends::OnEarlierCalls},
 };
 
 }  // namespace

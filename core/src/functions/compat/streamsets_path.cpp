@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "record/operations.hpp"
 #include "text/casing.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {

@@ -3,7 +3,8 @@
 
 #include <string_view>
 
-#include "value/path.hpp"
+#include "record/path.hpp"
+#include "value/workspace.hpp"
 
 namespace fieldwright {
 

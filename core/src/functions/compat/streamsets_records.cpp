@@ -4,15 +4,16 @@
 
 #include "functions/compat/java.hpp"
 #include "functions/compat/streamsets_path.hpp"
+#include "record/operations.hpp"
 #include "text/search.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
 
 Value stepsOf(const Call& call, std::size_t index) {
   const Value steps = parseStreamSetsPath(call.context, call.text(index));
-  if (steps.isMissing()) call.fail(index, "bad_argument", {"is no StreamSets path"}, {kStreamSetsPathHint});
+  if (steps.isMissing())
+    call.fail(index, Code::BadArgument, {"is no StreamSets path"}, {kStreamSetsPathHint});
   return steps;
 }
 
@@ -105,9 +106,9 @@ Value streamSetsPairs(const Call& call) {
     const std::string_view pair = trimSpace(context, part.asText());
     if (pair.empty()) continue;
     const std::size_t mark = findText(context, pair, call.text(2));
-    if (mark == kNotFound) call.fail(0, "bad_argument", {"has a part without '", call.text(2), "'"});
+    if (mark == kNotFound) call.fail(0, Code::BadArgument, {"has a part without '", call.text(2), "'"});
     const std::string_view key = pair.substr(0, mark);
-    if (map.find(key) != nullptr) call.fail(0, "name_collision", {"has the key '", key, "' twice"});
+    if (map.find(key) != nullptr) call.fail(0, Code::NameCollision, {"has the key '", key, "' twice"});
     map.append(Value::text(key), Value::text(pair.substr(mark + call.text(2).size())));
   }
   return map.finish();

@@ -1,7 +1,7 @@
 // The compat functions that see a record as StreamSets does. compat_streamsets.cpp describes them.
 #pragma once
 
-#include "functions/function.hpp"
+#include "runtime/function.hpp"
 
 namespace fieldwright {
 

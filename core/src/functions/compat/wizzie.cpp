@@ -85,8 +85,8 @@ ParsedTime readTime(const Call& call) {
   const ParsedTime parsed = iso ? parseIsoTime(context, text, Zone::utc(), TimeDialect::Joda)
                                 : call.prepared<TimePattern>(1).parse(context, text);
   if (parsed.status == ParsedTime::Status::Impossible)
-    call.fail(0, "bad_time", {"is an impossible date or time"});
-  if (!parsed.ok()) call.fail(0, "bad_time", {"is not a time in the format '", call.text(1), "'"});
+    call.fail(0, Code::BadTime, {"is an impossible date or time"});
+  if (!parsed.ok()) call.fail(0, Code::BadTime, {"is not a time in the format '", call.text(1), "'"});
   return parsed;
 }
 
@@ -96,9 +96,9 @@ Value zoneOfTime(const Call& call) {
 }
 
 Value writeTime(const Call& call) {
-  if (!isTimeInRange(call.integer(0))) call.fail(0, "bad_time", {"is too far from 1970 to be a time"});
+  if (!isTimeInRange(call.integer(0))) call.fail(0, Code::BadTime, {"is too far from 1970 to be a time"});
   const std::optional<Zone> zone = call.has(2) ? Zone::find(call.context, call.text(2)) : Zone();
-  if (!zone) call.fail(2, "bad_time", {"is not a time zone"});
+  if (!zone) call.fail(2, Code::BadTime, {"is not a time zone"});
   if (call.text(1) == kIso) return formatIsoTime(call.context, call.integer(0), *zone);
   return call.prepared<TimePattern>(1).format(call.context, call.integer(0), *zone);
 }
@@ -131,11 +131,11 @@ constexpr FunctionSpec kWizzieSpecs[] = {
             "date without a year is in 2000.",
             Example{"compatParseTime('Jan 2', 'MMM dd')", "946771200000"},
             Example{"compatParseTime('1970-02', 'iso')", "2678400000"}),
-     prepareJodaPattern, nullptr, false},
+     prepareJodaPattern, nullptr, Depends::OnRun},
     {"compatTimeZone(s: any, format: text)", zoneOfTime,
      FW_DOC("The zone that a time names when `compatParseTime` reads it; missing if it names none.",
             Example{"compatTimeZone('09:30 Europe/Madrid', 'HH:mm ZZZ')", R"("Europe/Madrid")"}),
-     prepareJodaPattern, nullptr, false},
+     prepareJodaPattern, nullptr, Depends::OnRun},
     {"compatFormatTime(t: integer, format: text, zone?: text)", writeTime,
      FW_DOC("Writes a time by a Joda-Time pattern, in which `Y` is the calendar year and `x` the week year.",
             Example{R"(compatFormatTime(0, "xxxx-'W'ww-e ZZ"))", R"("1970-W01-4 +00:00")"}),
@@ -151,7 +151,7 @@ constexpr FunctionSpec kWizzieSpecs[] = {
          "Remembers `value` under that name and key for the rest of the run, and gives the one it replaces; "
          "missing the first time. What a rejected record stored is forgotten.",
          Example{"map([5, 8, 9], n => compatPrevious('n', 'eth0', n) ?? 0)", "[0,5,8]"}),
-     nullptr, nullptr, false},
+     nullptr, nullptr, Depends::OnEarlierCalls},
 };
 
 }  // namespace

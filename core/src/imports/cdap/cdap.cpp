@@ -32,13 +32,13 @@ void connect(std::vector<FlowStage>& stages, const Setting& connections, const I
   for (const FlowStage& stage : stages) {
     const std::uint32_t before = positions.size();
     if (positions.add(request.arena, stage.name) != before)
-      return stage.place.refuse(request.report, "name_collision",
+      return stage.place.refuse(request.report, Code::NameCollision,
                                 {"two stages are named '", stage.name, "'"});
   }
   const auto positionOf = [&](const Setting& name) {
     const std::uint32_t position = positions.find(name.text());
     if (position == KeyIndex::kAbsent)
-      request.report.error(name, "bad_option",
+      request.report.error(name, Code::BadOption,
                            {"a connection names '", name.text(), "', which is not a stage"});
     return position;
   };

@@ -85,7 +85,7 @@ class ValueMapper {
       try {
         record = parseJson(request_.arena, schema.text(), request_.limits.depth);
       } catch (const Failure& failure) {
-        report_.error(schema, "invalid_json",
+        report_.error(schema, Code::InvalidJson,
                       {"the input schema cannot be read: ", failure.diagnostic.message});
       }
     }
@@ -101,12 +101,13 @@ class ValueMapper {
   void readMapping() {
     const Pieces entries = splitAt(mapping_.text(), ',');
     if (entries.empty())
-      report_.error(mapping_, "bad_option",
+      report_.error(mapping_, Code::BadOption,
                     {"the property 'mapping' needs at least one source:table:target"});
     for (const std::string_view entry : entries) {
       const Pieces parts = splitAt(entry, ':');
       if (parts.size() != 3) {
-        report_.error(mapping_, "bad_option", {"the mapping entry '", entry, "' is not source:table:target"});
+        report_.error(mapping_, Code::BadOption,
+                      {"the mapping entry '", entry, "' is not source:table:target"});
         continue;
       }
       const std::uint32_t position = sources_.add(request_.arena, javaTrim(parts[0]));
@@ -121,13 +122,13 @@ class ValueMapper {
     for (const std::string_view entry : splitAt(defaults.text(), ',')) {
       const Pieces parts = splitAt(entry, ':');
       if (parts.size() != 2) {
-        report_.error(defaults, "bad_option", {"the default '", entry, "' is not source:value"},
+        report_.error(defaults, Code::BadOption, {"the default '", entry, "' is not source:value"},
                       {"A default cannot be empty, or hold a comma or a colon."});
       } else if (isSource(javaTrim(parts[0]))) {
         entries_[sources_.find(javaTrim(parts[0]))].fallback = parts[1];
       } else {
         (report_.*(hasSchema_ ? &Report::error : &Report::warn))(
-            defaults, "bad_option",
+            defaults, Code::BadOption,
             {"the default '", entry, "' is for a field that 'mapping' has no entry for"}, {});
       }
     }
@@ -139,13 +140,14 @@ class ValueMapper {
       const std::uint32_t before = targets.size();
       const bool passesThrough = fields_.find(entry.target) != KeyIndex::kAbsent && !isSource(entry.target);
       if (targets.add(request_.arena, entry.target) != before || passesThrough)
-        report_.error(mapping_, "name_collision", {collision(entry)});
+        report_.error(mapping_, Code::NameCollision, {collision(entry)});
       if (!hasSchema_) continue;
       const std::uint32_t field = fields_.find(entry.source);
       if (field == KeyIndex::kAbsent) {
-        report_.error(mapping_, "bad_option", {"the source '", entry.source, "' is not in the input schema"});
+        report_.error(mapping_, Code::BadOption,
+                      {"the source '", entry.source, "' is not in the input schema"});
       } else if (!isStringType(types_[field])) {
-        report_.error(mapping_, "type_mismatch",
+        report_.error(mapping_, Code::TypeMismatch,
                       {"the source '", entry.source, "' is not a string in the input schema"});
       }
     }

@@ -28,8 +28,8 @@ GeoField readField(Arena& arena, const XmlDocument& document, pugi::xml_node ele
   } else {
     field.type = findGeoType("Geometry");
     Place(document.positionOf(element))
-        .report(report, makeWarning("unsupported", {"the field '", field.name, "' has the unknown type '",
-                                                    type, "', so its values are not converted"}));
+        .report(report, makeWarning(Code::Unsupported, {"the field '", field.name, "' has the unknown type '",
+                                                        type, "', so its values are not converted"}));
   }
   for (const pugi::xml_node tags : element.children("fieldDefinitionTag")) {
     for (const pugi::xml_node tag : tags.children("name")) field.tags.emplace_back(tag.child_value());
@@ -41,8 +41,8 @@ GeoField readField(Arena& arena, const XmlDocument& document, pugi::xml_node ele
       field.children.push_back(readField(arena, document, child, report));
     } else {
       Place(document.positionOf(child))
-          .report(report, makeWarning("name_collision", {"'", field.name, "' has the field '", name,
-                                                         "' twice; the first is used"}));
+          .report(report, makeWarning(Code::NameCollision, {"'", field.name, "' has the field '", name,
+                                                            "' twice; the first is used"}));
     }
   }
   return field;

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "expression/syntax.hpp"
 #include "formats/xml/document.hpp"
-#include "mapping/setting.hpp"
+#include "settings/setting.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 

@@ -208,7 +208,7 @@ class FormulaTranslator {
       const bool isIndex = step->type == Type::Index && step->children[1].type == Type::Literal &&
                            step->children[1].text.find_first_not_of("0123456789") == std::string::npos;
       if (step->type != Type::Field && !isIndex)
-        failFormula(source_, node, "syntax", {"a path has only names and whole indexes, as in a.b[0]"});
+        failFormula(source_, node, Code::Syntax, {"a path has only names and whole indexes, as in a.b[0]"});
     }
     return node;
   }
@@ -251,7 +251,7 @@ Sorted translateGeoFormula(std::string_view source, const GeoField* definition, 
     return result;
   } catch (const Failure& failure) {
     const bool isMalformed =
-        failure.diagnostic.code == "syntax" || failure.diagnostic.code == "unknown_function";
+        hasCode(failure.diagnostic, Code::Syntax) || hasCode(failure.diagnostic, Code::UnknownFunction);
     if (!isMalformed || definition == nullptr || !looksLikePath(source, *definition)) throw;
     translator.failField({.end = static_cast<std::uint32_t>(source.size())});
   }

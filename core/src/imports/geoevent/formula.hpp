@@ -10,9 +10,9 @@
 namespace fieldwright {
 
 /// The code of the failure for a formula that names a field which its definition lacks.
-inline constexpr const char* kUnknownGeoField = "unknown_field";
+inline constexpr Code kUnknownGeoField = Code::UnknownField;
 /// The code of the failure for a formula whose types never fit its operators.
-inline constexpr const char* kUnfitGeoTypes = "type_mismatch";
+inline constexpr Code kUnfitGeoTypes = Code::TypeMismatch;
 
 /// Takes the text as a path if it can be one, else as a formula. Without a definition, types are found out
 /// record by record. Fails with a span.

@@ -59,8 +59,8 @@ void addService(const ImportRequest& request, const XmlDocument& document, pugi:
       const pugi::xml_node link = start == KeyIndex::kAbsent ? from : to;
       Place(document.positionOf(link))
           .report(request.report,
-                  makeWarning("bad_option", {"the flow links '", link.attribute("ref").value(),
-                                             "', which its service does not have"}));
+                  makeWarning(Code::BadOption, {"the flow links '", link.attribute("ref").value(),
+                                                "', which its service does not have"}));
     }
   }
 }
@@ -72,7 +72,7 @@ void importGeoEvent(const ImportRequest& request, MappingBuilder& mapping) {
   const pugi::xml_node root = document.root();
   const Place start = document.positionOf(root);
   if (!root.child("geoEventServices") && !root.child("geoEventDefinitions")) {
-    start.refuse(request.report, "unsupported",
+    start.refuse(request.report, Code::Unsupported,
                  {"<", root.name(), "> holds no GeoEvent services or definitions"},
                  {"A mapping is JSON, or else a GeoEvent configuration export. Is this the input?"});
     return;
@@ -90,8 +90,9 @@ void importGeoEvent(const ImportRequest& request, MappingBuilder& mapping) {
   }
   if (!line.empty()) mapping.section("description", quoteJson(graph.stages[line.front()].flow));
   if (line.empty() && !request.report.failed())
-    start.report(request.report,
-                 makeWarning("no_steps", {"the export has no processor to run, so records pass unchanged"}));
+    start.report(
+        request.report,
+        makeWarning(Code::NoSteps, {"the export has no processor to run, so records pass unchanged"}));
   processors.writeDefinitions(line.empty());
 }
 

@@ -36,7 +36,7 @@ bool fits(std::string_view formula, const GeoField& definition, const Limits& li
     translateGeoFormula(formula, &definition, limits.depth);
     return true;
   } catch (const Failure& failure) {
-    return failure.diagnostic.code != kUnknownGeoField;
+    return !hasCode(failure.diagnostic, kUnknownGeoField);
   }
 }
 
@@ -106,7 +106,7 @@ GeoProcessors::Property GeoProcessors::property(std::string_view name) const {
 GeoProcessors::Property GeoProcessors::required(std::string_view name) {
   Property found = property(name);
   if (found.text.empty())
-    found.place.refuse(request_.report, "bad_option", {"the processor needs the property '", name, "'"});
+    found.place.refuse(request_.report, Code::BadOption, {"the processor needs the property '", name, "'"});
   return found;
 }
 
@@ -129,12 +129,12 @@ const GeoField* GeoProcessors::definitionFor(const Property& name, Entries entri
   }
   if (best == nullptr && current_ && current_->name == name.text) return &*current_;
   if (best == nullptr && !name.text.empty())
-    name.place.refuse(request_.report, "unknown_definition",
+    name.place.refuse(request_.report, Code::UnknownDefinition,
                       {name.name, ": the export has no definition '", name.text, "'"}, {speller.hint()});
   if (ambiguous)
     name.place.report(request_.report,
-                      makeWarning("name_collision", {"several definitions are named '", name.text,
-                                                     "'; the first that fits is used"}));
+                      makeWarning(Code::NameCollision, {"several definitions are named '", name.text,
+                                                        "'; the first that fits is used"}));
   return best;
 }
 
@@ -160,8 +160,8 @@ std::optional<Sorted> GeoProcessors::translate(const Property& origin, std::stri
     if (!formula.empty()) return translateGeoFormula(formula, definition, request_.limits.depth);
   } catch (Failure& failure) {
     Diagnostic& diagnostic = failure.diagnostic;
-    const bool isUnknown = diagnostic.code == kUnknownGeoField;
-    const bool isUnfit = diagnostic.code == kUnfitGeoTypes;
+    const bool isUnknown = hasCode(diagnostic, kUnknownGeoField);
+    const bool isUnfit = hasCode(diagnostic, kUnfitGeoTypes);
     if (isUnknown || isUnfit) diagnostic.severity = Severity::Warning;
     if (!isUnknown) consequence = isUnfit ? ", so it always gives null" : "";
     diagnostic.message = concat({origin.name, ": in \"", formula, "\", ", diagnostic.message, consequence});
@@ -179,7 +179,7 @@ void GeoProcessors::lowerMapper() {
   const GeoField* from = definitionFor(required("inputGeoEventDefinition"), formulas);
   const GeoField* to = definitionFor(required("outputGeoEventDefinition"), targets);
   if (formulas.size() != targets.size())
-    inputs.place.refuse(request_.report, "bad_option",
+    inputs.place.refuse(request_.report, Code::BadOption,
                         {"inputFields has ", std::to_string(formulas.size()),
                          " entries, but outputFields has ", std::to_string(targets.size())},
                         {"They pair by position. Is a quote or a parenthesis left open?"});
@@ -194,7 +194,7 @@ void GeoProcessors::lowerMapper() {
     const std::optional<GeoPath> target = resolveGeoPath(*to, targets[index]);
     const bool repeats = target && std::find(mapped.begin(), mapped.end(), target->field) != mapped.end();
     if (!target || repeats)
-      outputs.place.refuse(request_.report, "bad_option",
+      outputs.place.refuse(request_.report, Code::BadOption,
                            {"outputFields: '", targets[index],
                             repeats ? "' is mapped twice in '" : "' is no field of '", to->name, "'"});
     mapsRecords = mapsRecords && value && target;
@@ -249,7 +249,7 @@ void GeoProcessors::lowerCalculator() {
   const Property destination = property("resultDestination");
   const bool isNew = destination.text != "Existing Field";
   if (isNew && !destination.text.empty() && destination.text != "New Field")
-    destination.place.refuse(request_.report, "bad_option",
+    destination.place.refuse(request_.report, Code::BadOption,
                              {"resultDestination cannot be '", destination.text, "'"},
                              {"It is 'New Field' or 'Existing Field'."});
   const std::string_view name = required(isNew ? "newFieldName" : "existingFieldName").text;
@@ -266,7 +266,7 @@ void GeoProcessors::lowerCalculator() {
     const Property typeName = required("newFieldType");
     type = findGeoType(typeName.text);
     if (type == nullptr && !typeName.text.empty())
-      typeName.place.refuse(request_.report, "bad_option",
+      typeName.place.refuse(request_.report, Code::BadOption,
                             {"newFieldType: '", typeName.text, "' is no type"});
   }
   const bool isNull = result.syntax.type == Syntax::Type::Literal && result.syntax.text == "null";

@@ -131,7 +131,7 @@ ElValue ElTranslator::translate(std::string_view source, ElScope scope, char fie
 Syntax ElTranslator::coerce(char parameter, const Sorted& value) {
   std::optional<Syntax> syntax = kElRules.coerce(parameter, value);
   if (!syntax)
-    fail("type_mismatch", {"the expression gives no value"},
+    fail(Code::TypeMismatch, {"the expression gives no value"},
          {"Read one attribute with .attributes['name'], and pass previousPath() to map(fields, ...)."});
   return std::move(*syntax);
 }
@@ -165,7 +165,8 @@ Sorted ElTranslator::name(const Syntax& node, char fieldSort) const {
     if (type.constant == node.text) return {stringSyntax(type.name), 'T'};
     speller.consider(type.constant);
   }
-  failFormula(source_, node, "unknown_variable", {"the name ", node.text, " is no constant of the pipeline"},
+  failFormula(source_, node, Code::UnknownVariable,
+              {"the name ", node.text, " is no constant of the pipeline"},
               {speller.nearest().empty() ? "Text goes in quotes, and a field is record:value('/name')."
                                          : speller.hint()});
 }
@@ -179,7 +180,7 @@ ElValue ElTranslator::member(const Syntax& node, char fieldSort) {
   const std::string& property = operands[1].syntax.text;
   if (operands[1].syntax.type != Type::String ||
       (property != "value" && property != "type" && property != "attributes"))
-    failFormula(source_, node, "unknown_field", {"a field has only a value, a type and attributes"},
+    failFormula(source_, node, Code::UnknownField, {"a field has only a value, a type and attributes"},
                 {"Read inside it with .value['name']."});
   operation.text = concat({".", property});
   return {apply(operation, {operands, 1})};
@@ -217,16 +218,18 @@ ElValue ElTranslator::call(const Syntax& node, char fieldSort) {
 
 void ElTranslator::checkScope(const Syntax& node) const {
   if (node.text.starts_with("f:") && scope_ != ElScope::Field)
-    failFormula(source_, node, "unknown_function",
+    failFormula(source_, node, Code::UnknownFunction,
                 {node.text, " works only in the conditional and mapping expressions"});
   const bool aggregates = node.text == "sum" || node.text == "min" || node.text == "max";
   if (aggregates && scope_ != ElScope::Aggregation)
-    failFormula(source_, node, "unknown_function", {node.text, " works only in the aggregation expression"});
+    failFormula(source_, node, Code::UnknownFunction,
+                {node.text, " works only in the aggregation expression"});
 }
 
 Sorted ElTranslator::apply(const Syntax& node, std::span<const Sorted> arguments) const {
   std::optional<Sorted> result = kElRules.apply(source_, node, arguments, exactTypes_ ? 'C' : 0);
-  if (!result) failFormula(source_, node, "type_mismatch", {node.text, " cannot take what it is given here"});
+  if (!result)
+    failFormula(source_, node, Code::TypeMismatch, {node.text, " cannot take what it is given here"});
   return std::move(*result);
 }
 

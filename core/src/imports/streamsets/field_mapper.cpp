@@ -8,8 +8,8 @@
 #include "base/spelling.hpp"
 #include "functions/compat/streamsets_path.hpp"
 #include "imports/expressions.hpp"
-#include "value/operations.hpp"
-#include "value/path.hpp"
+#include "record/operations.hpp"
+#include "record/path.hpp"
 
 namespace fieldwright {
 namespace {
@@ -93,18 +93,18 @@ class FieldMapperStage {
       speller.consider(known.name);
       if (known.name != name) continue;
       if (!given.value.isAbsent() && given.value.kind() != known.kind)
-        report_.error(given, "bad_option",
+        report_.error(given, Code::BadOption,
                       {name, " must be a ", kindName(known.kind), ", not ", previewValue(given.value)});
       return;
     }
-    report_.error(entry, "unknown_key", {"the Field Mapper has no option '", name, "'"}, {speller.hint()});
+    report_.error(entry, Code::UnknownKey, {"the Field Mapper has no option '", name, "'"}, {speller.hint()});
   }
 
   std::string_view choice(const Setting& setting, const Choices& choices) {
     for (const Choice& candidate : choices) {
       if (setting.text(choices[0].name) == candidate.name) return candidate.native;
     }
-    report_.error(setting, "bad_option", {setting.key, " cannot be '", setting.text(), "'"},
+    report_.error(setting, Code::BadOption, {setting.key, " cannot be '", setting.text(), "'"},
                   {"It is ", choices[0].name, ", ", choices[1].name, " or ", choices[2].name, "."});
     return choices[0].native;
   }
@@ -125,7 +125,7 @@ class FieldMapperStage {
 
   void requireField(const Setting& path) {
     if (!path.value.isText() || parseStreamSetsPath(workspace_, path.text()).isMissing())
-      report_.error(path, "bad_option", {"stageRequiredFields: ", previewValue(path.value), " is no path"},
+      report_.error(path, Code::BadOption, {"stageRequiredFields: ", previewValue(path.value), " is no path"},
                     {kStreamSetsPathHint});
     require(path, fill("exists(_1)", {elFieldAt(stringSyntax(path.text()))}),
             {"the record lacks the required field ", path.text()});
@@ -151,7 +151,7 @@ class FieldMapperStage {
     const Setting target = option("mappingExpression");
     const Setting aggregation = option("aggregationExpression");
     if (target.present() && target.text().empty())
-      report_.error(target, "bad_option", {"mappingExpression is empty"},
+      report_.error(target, Code::BadOption, {"mappingExpression is empty"},
                     {"To leave a value as it is, write ${f:value()}."});
 
     JsonObject each;
@@ -194,7 +194,7 @@ class FieldMapperStage {
     if (text.type == Syntax::Type::String) {
       const Value steps = parseStreamSetsPath(workspace_, text.text);
       if (steps.isList() && !steps.items().empty()) return stringSyntax(pathText(steps.items()));
-      report_.warn(origin, "bad_path",
+      report_.warn(origin, Code::BadPath,
                    {"mappingExpression: '", text.text, "' is no field's path, so records that use it fail"},
                    {kStreamSetsPathHint});
     }

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "expression/lexer.hpp"
 #include "functions/compat/streamsets_path.hpp"
 #include "imports/expressions.hpp"
 #include "imports/flow.hpp"
 #include "imports/streamsets/field_mapper.hpp"
 #include "json/json.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
+#include "syntax/lexer.hpp"
 
 namespace fieldwright {
 namespace {
@@ -94,7 +94,7 @@ class PipelineImporter {
     const Setting pipeline = root["pipelineConfig"].present() ? root["pipelineConfig"] : root;
     const bool isPipeline = root["pipelineConfig"].present() || root["stages"].present();
     if (isPipeline && !pipeline["stages"].value.isList())
-      request_.report.error(pipeline, "bad_option", {"the pipeline has no list of 'stages'"});
+      request_.report.error(pipeline, Code::BadOption, {"the pipeline has no list of 'stages'"});
     stages_ = isPipeline ? pipeline["stages"].children() : root.oneOrMany();
     for (const Setting& stage : stages_) flow_.push_back(describeStage(stage));
     isPipeline ? linkByLanes(request_.arena, stages_, flow_) : linkInOrder(flow_);
@@ -121,7 +121,7 @@ class PipelineImporter {
       readXmlOrigin(origin);
     } else if (format.text("JSON") != "JSON") {
       request_.report.warn(
-          format, "unsupported",
+          format, Code::Unsupported,
           {"the origin's ", format.text(), " format is not imported: records are read as JSON"},
           {"Choose another format with the option 'input' (--from)."});
     }
@@ -130,13 +130,14 @@ class PipelineImporter {
   void readXmlOrigin(const Setting& origin) {
     const Setting keepsRoot = formatOption(origin, "preserveRootElement");
     if (keepsRoot.flag())
-      request_.report.error(keepsRoot, "unsupported", {"preserveRootElement is not supported"},
+      request_.report.error(keepsRoot, Code::Unsupported, {"preserveRootElement is not supported"},
                             {"Turn it off, and leave the root element out of the stages' paths."});
     JsonObject input = JsonObject().text("format", "xml");
     const Setting element = formatOption(origin, "xmlRecordElement");
     const std::string_view path = element.text();
     if (path.find_first_of("[(@") != std::string_view::npos || path.find("//") != std::string_view::npos) {
-      request_.report.error(element, "unsupported", {"xmlRecordElement must be a name or a path of names"});
+      request_.report.error(element, Code::Unsupported,
+                            {"xmlRecordElement must be a name or a path of names"});
     } else if (!path.empty()) {
       input.text("records", concat({path.front() == '/' ? "" : "/*/", path}));
     }

@@ -141,15 +141,15 @@ class EquationLowering {
       speller.consider(dimension);
       listed = listed || dimension == node.text;
       if (dimension.size() > node.text.size() && formula_.substr(node.start).starts_with(dimension))
-        failFormula(formula_, node, "bad_option", {"a formula cannot name the field '", dimension, "'"},
+        failFormula(formula_, node, Code::BadOption, {"a formula cannot name the field '", dimension, "'"},
                     {"Rename it first, to letters, digits and '_' only."});
     }
     if (listed && isConstant)
-      failFormula(formula_, node, "name_collision", {"'", node.text, "' is both a field and a constant"},
+      failFormula(formula_, node, Code::NameCollision, {"'", node.text, "' is both a field and a constant"},
                   {"Rename the field first."});
     if (isConstant) return literalSyntax(node.text == "pi" ? "3.141592653589793" : "2.718281828459045");
     if (!listed)
-      failFormula(formula_, node, "bad_option",
+      failFormula(formula_, node, Code::BadOption,
                   {"the formula reads '", node.text, "', which is not in 'dimensions'"},
                   {speller.nearest().empty() ? "Add it there." : speller.hint()});
     return fieldSyntax(node.text);
@@ -163,14 +163,14 @@ class EquationLowering {
       named = &rule;
     }
     if (named != nullptr)
-      failFormula(formula_, node, "bad_argument",
+      failFormula(formula_, node, Code::BadArgument,
                   {node.text, "() takes ", std::to_string(named->arguments),
                    named->arguments == 1 ? " argument" : " arguments"});
     Speller speller(node.text);
     for (const Rule& rule : kRules) {
       if (rule.name[0] >= 'a' && rule.name[0] <= 'z') speller.consider(rule.name);
     }
-    failFormula(formula_, node, "unknown_function", {"formulas have no function '", node.text, "'"},
+    failFormula(formula_, node, Code::UnknownFunction, {"formulas have no function '", node.text, "'"},
                 {speller.hint()});
   }
 

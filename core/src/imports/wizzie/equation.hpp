@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "expression/syntax.hpp"
+#include "syntax/syntax.hpp"
 #include "value/workspace.hpp"
 
 namespace fieldwright {

@@ -5,7 +5,7 @@
 #include "base/key_index.hpp"
 #include "imports/wizzie/lowering.hpp"
 #include "json/json.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -30,7 +30,7 @@ std::vector<Move> readMoves(WizzieLowering& out, const Properties& properties) {
     Move move{entry.names("dimPath"), {}, {}};
     if (move.steps.empty()) {
       if (entry.setting()["dimPath"].value.isList())
-        out.report.error(entry.setting()["dimPath"], "bad_option", {"'dimPath' needs at least one name"});
+        out.report.error(entry.setting()["dimPath"], Code::BadOption, {"'dimPath' needs at least one name"});
       continue;
     }
     out.context.checkDepth(move.steps.size());
@@ -163,7 +163,7 @@ void lowerReplace(WizzieLowering& out, const Properties& properties) {
     const std::string_view field = entry.text("dimension");
     const std::uint32_t position = fields.add(out.context.arena, field);
     if (position < writes.size())
-      out.report.warn(entry.setting(), "bad_option",
+      out.report.warn(entry.setting(), Code::BadOption,
                       {"'", field, "' is listed again, and as in Wizzie only its last entry counts"});
     writes.resize(fields.size());
     writes[position] = {field, replaced(out, field, entry)};

@@ -12,7 +12,7 @@ Syntax dimensionSyntax(WizzieLowering& out, const Setting& dimension) {
   if (dimension.text() != kWizzieKey) return fieldSyntax(dimension.text());
   if (!out.hasKey)
     out.report.error(
-        dimension, "unsupported", {"'__KEY' is a Kafka message's key, which records here do not have"},
+        dimension, Code::Unsupported, {"'__KEY' is a Kafka message's key, which records here do not have"},
         {"Test the field that the key is made of, or set a key with an earlier sink's 'partitionBy'."});
   return fill("$key");
 }
@@ -111,7 +111,7 @@ Syntax wizzieCondition(WizzieLowering& out, const Setting& function) {
   if (found == nullptr || found->condition == nullptr) {
     const Setting name = function["className"];
     if (name.present())
-      out.report.error(name, "unsupported", {"'", name.text(), "' is not one of Wizzie's filters"});
+      out.report.error(name, Code::Unsupported, {"'", name.text(), "' is not one of Wizzie's filters"});
     return literalSyntax("false");
   }
   Syntax condition = found->condition(out, properties);

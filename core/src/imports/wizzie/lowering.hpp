@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include "expression/context.hpp"
 #include "imports/expressions.hpp"
 #include "imports/import.hpp"
 #include "imports/mapping_builder.hpp"
 #include "imports/wizzie/properties.hpp"
+#include "runtime/context.hpp"
 
 namespace fieldwright {
 

@@ -34,7 +34,7 @@ void lowerClassification(WizzieLowering& out, const Properties& properties) {
   const Syntax unknown = constantSyntax(properties.number(properties.required("unknown_value", "any")));
   if (!classes.present()) return;
   if (classes.value.items().size() <= intervals.size())
-    return out.report.error(classes, "bad_option",
+    return out.report.error(classes, Code::BadOption,
                             {"'classification' needs one class more than 'intervals' has edges"});
 
   // An edge that is not above all those before it is never the first to fit.

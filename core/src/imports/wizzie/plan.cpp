@@ -83,7 +83,8 @@ class PlanReader {
     }
     for (const Stream& stream : streams_) {
       if (!stream.fed)
-        report_.error(stream.setting, "bad_option", {"nothing feeds the stream '", stream.setting.key, "'"},
+        report_.error(stream.setting, Code::BadOption,
+                      {"nothing feeds the stream '", stream.setting.key, "'"},
                       {"List it under a topic in 'inputs', or in a sink of type 'stream'."});
     }
   }
@@ -124,7 +125,7 @@ class PlanReader {
   void feed(std::size_t from, const Setting& name) {
     const std::uint32_t position = positions_.find(name.text());
     if (position == KeyIndex::kAbsent)
-      return report_.error(name, "bad_option", {"'streams' has none named '", name.text(), "'"});
+      return report_.error(name, Code::BadOption, {"'streams' has none named '", name.text(), "'"});
     stages_[from].next.push_back(position);
     streams_[position].fed = true;
   }
@@ -195,7 +196,7 @@ class PlanReader {
       branches = branches || filterOf(*sink) != filterOf(first);
     }
     if (branches)
-      report_.error(stream.setting["sinks"], "unsupported",
+      report_.error(stream.setting["sinks"], Code::Unsupported,
                     {"the stream '", stream.setting.key, "' branches to the sinks ", topics},
                     {"Name the topic of one in the option 'only' (--only)."});
     // A sink's filter sees the key that the same sink sets.

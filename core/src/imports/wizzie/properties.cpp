@@ -1,8 +1,8 @@
 #include "imports/wizzie/properties.hpp"
 
 #include "imports/mapping_builder.hpp"
+#include "record/operations.hpp"
 #include "text/casing.hpp"
-#include "value/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -37,7 +37,7 @@ Setting WizzieProperties::optional(std::string_view name, std::string_view type)
 Setting WizzieProperties::required(std::string_view name, std::string_view type) const {
   if (!find(name).present()) {
     const std::string later = laterSpelling(name);
-    report_.error(setting_, "bad_option",
+    report_.error(setting_, Code::BadOption,
                   {"the property '", name, later == name ? "" : concat({"' or '", later}), "' is required"});
   }
   return optional(name, type);
@@ -46,7 +46,7 @@ Setting WizzieProperties::required(std::string_view name, std::string_view type)
 Value WizzieProperties::number(const Setting& setting) const {
   if (setting.value.isNumber()) return setting.value;
   if (setting.present())
-    report_.error(setting, "bad_option", {"this must be a number, not ", previewValue(setting.value)});
+    report_.error(setting, Code::BadOption, {"this must be a number, not ", previewValue(setting.value)});
   return Value::integer(0);
 }
 
@@ -86,7 +86,8 @@ std::size_t WizzieProperties::choice(std::string_view name, Parts choices) const
     appendListed(listed, candidate);
   }
   if (word.present())
-    report_.error(word, "bad_option", {"'", name, "' is '", word.text(), "', but must be one of ", listed});
+    report_.error(word, Code::BadOption,
+                  {"'", name, "' is '", word.text(), "', but must be one of ", listed});
   return 0;
 }
 

@@ -70,7 +70,7 @@ void lowerFormatter(WizzieLowering& out, const Properties& properties) {
     }
     if (passes == nullptr) {
       if (name.present())
-        out.report.error(name, "bad_option", {"'filters' has none named '", name.text(), "'"},
+        out.report.error(name, Code::BadOption, {"'filters' has none named '", name.text(), "'"},
                          {speller.hint()});
       continue;
     }
@@ -99,7 +99,7 @@ Syntax counterKey(WizzieLowering& out, const Properties& properties) {
     } else if (out.hasKey) {
       setMember(key, kWizzieKey, fill("$key"));
     } else {
-      out.report.warn(field, "unsupported",
+      out.report.warn(field, Code::Unsupported,
                       {"records here have no Kafka message key, so '__KEY' is the same for all"},
                       {"List the field that the key is made of in 'keys'."});
     }
@@ -140,7 +140,7 @@ void lowerLog(WizzieLowering& out, const Properties& /*properties*/) {
 }
 
 void lowerMeanRate(WizzieLowering& out, const Properties& properties) {
-  out.report.warn(properties.setting(), "unsupported",
+  out.report.warn(properties.setting(), Code::Unsupported,
                   {"MessagesMeanRateMapper only logs the server's message rate, so it has no step here"},
                   {"The run's counts say how many records it read."});
 }

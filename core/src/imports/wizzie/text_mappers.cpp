@@ -41,7 +41,7 @@ struct Target {
   Target(WizzieLowering& out, const Setting& setting) : pattern(setting.text()) {
     if (pattern == "|" || pattern == ".") {
       out.report.warn(
-          setting, "bad_regex",
+          setting, Code::BadRegex,
           {"'", pattern, "' is taken as that character; Wizzie takes it as a regex that matches everywhere"},
           {"A backslash before it gives the same result in both."});
       pattern.insert(0, "\\");
@@ -138,7 +138,7 @@ void lowerRegex(WizzieLowering& out, const Properties& properties) {
   out.when("$match != null");
   for (const Setting& group : properties.required("generateDimensions", "text[]").children()) {
     if (regex && !regex->groupNumber(group.text()))
-      out.report.error(group, "bad_regex", {"'regexPattern' has no group named '", group.text(), "'"},
+      out.report.error(group, Code::BadRegex, {"'regexPattern' has no group named '", group.text(), "'"},
                        {"A named group is written (?<", group.text(), ">...)."});
     out.set(group.text(), memberSyntax(fill("$match"), group.text()));
   }
@@ -157,7 +157,8 @@ struct TimeFormat {
     } else if (name == "millis" || name == "secs") {
       kind = name == "secs" ? Kind::Secs : Kind::Millis;
     } else if (name != "ISO") {
-      out.report.error(setting, "bad_time", {"'", setting.key, "' is '", name, "', which is no time format"},
+      out.report.error(setting, Code::BadTime,
+                       {"'", setting.key, "' is '", name, "', which is no time format"},
                        {"Write ISO, millis, secs, or a pattern such as 'pattern: yyyy-MM-dd'."});
     }
   }

@@ -1,11 +1,6 @@
 #include "steps/nest/shape.hpp"
 
-#include <algorithm>
 #include <utility>
-
-#include "base/key_index.hpp"
-#include "mapping/plan.hpp"
-#include "steps/paths.hpp"
 
 namespace fieldwright {
 namespace {
@@ -17,61 +12,68 @@ std::uint32_t sizeOf(const auto& list) {
   return static_cast<std::uint32_t>(list.size());
 }
 
-class ShapeCompiler {
+class ShapeReader {
  public:
-  explicit ShapeCompiler(Compiler& compiler) : compiler_(compiler) {}
+  ShapeReader(Describer& describer, Effect& effect) : describer_(describer), effect_(effect) {}
 
   std::uint32_t addLevel(const Setting& setting) {
     const std::uint32_t level = sizeOf(shape.levels);
     shape.levels.emplace_back();
-    ShapeNode content = compileNode(setting, level);
+    ShapeNode content = readNode(setting, level);
     shape.levels[level].content = std::move(content);
     return level;
   }
 
   Shape shape;
-  Lineage::Change change;
 
  private:
-  ShapeNode compileNode(const Setting& setting, std::uint32_t level) {
-    if (setting.value.isObject()) return compileObject(setting, level);
+  ShapeNode readNode(const Setting& setting, std::uint32_t level) {
+    if (setting.value.isObject()) return readObject(setting, level);
     if (setting.value.isList()) {
-      compiler_.report.error(setting, "bad_option",
-                             {"a shape holds expressions and further shapes, not lists"},
-                             {"To make a node repeat, end its key in [], as in \"Item[]\"."});
+      describer_.report.error(setting, Code::BadOption,
+                              {"a shape holds expressions and further shapes, not lists"},
+                              {"To make a node repeat, end its key in [], as in \"Item[]\"."});
       return {};
     }
-    const Expression expression = compiler_.expression(setting);
-    change.writes.push_back(Lineage::computed(path_, expression));
-    return {ShapeNode::Type::Leaf, {}, addLeaf({expression.node, true}, level), {}};
+    const Expr& leaf = describer_.expression(setting, {.written = true});
+    addWrite(describer_.derived("leaf(x: any) -> $x|missing", {&leaf}, leaf.site));
+    return {ShapeNode::Type::Leaf, {}, addLeaf({&leaf, true}, level), {}};
   }
 
-  ShapeNode compileObject(const Setting& setting, std::uint32_t level) {
+  void addWrite(const Expr& value) {
+    effect_.writes.push_back({describer_.keep<Value>(path_), &value, value.site});
+  }
+
+  ShapeNode readObject(const Setting& setting, std::uint32_t level) {
     ShapeNode object;
     KeyIndex names;
+    const std::size_t writesBefore = effect_.writes.size();
     for (const Setting& child : setting.children()) {
       const bool repeats = child.key.ends_with(kRepeatMark);
       const std::string_view name =
           child.key.substr(0, child.key.size() - (repeats ? kRepeatMark.size() : 0));
       if (repeats && (name.empty() || name == kHiddenKey || name.ends_with(kRepeatMark)))
-        compiler_.report.error(child, "bad_option", {"'", child.key, "' names no node that could repeat"});
+        describer_.report.error(child, Code::BadOption,
+                                {"'", child.key, "' names no node that could repeat"});
       if (name == kHiddenKey) {
         addHiddenKey(child, level);
         continue;
       }
       if (names.find(name) != KeyIndex::kAbsent)
-        compiler_.report.error(child, "name_collision",
-                               {"the shape has '", name, "' both with and without []"});
+        describer_.report.error(child, Code::NameCollision,
+                                {"the shape has '", name, "' both with and without []"});
       names.add(arena_, name);
       path_.push_back(classifiedText(name));
-      object.children.push_back(repeats ? compileRepeat(child, level) : compileNode(child, level));
+      object.children.push_back(repeats ? readRepeat(child, level) : readNode(child, level));
       object.children.back().key = path_.back();
       path_.pop_back();
     }
+    if (effect_.writes.size() == writesBefore && !path_.empty())
+      addWrite(describer_.derived("node() -> object|missing", {}, describer_.siteOf(setting)));
     return object;
   }
 
-  ShapeNode compileRepeat(const Setting& setting, std::uint32_t level) {
+  ShapeNode readRepeat(const Setting& setting, std::uint32_t level) {
     path_.push_back(Value::null());
     const std::uint32_t inner = addLevel(setting);
     path_.pop_back();
@@ -81,22 +83,14 @@ class ShapeCompiler {
   }
 
   void addHiddenKey(const Setting& setting, std::uint32_t level) {
-    const Expression expression = compiler_.targetValue(setting);
-    compiler_.lineage.consult(expression);
+    const Expr& key = *effect_.consults.emplace_back(&describer_.value(setting, {}));
     if (level != Shape::kRoot) {
-      addLeaf({expression.node, false}, level);
-      shape.levels[level].alwaysNew =
-          setting.text() == "$recordNo" && expression.variables.empty() && !recordsMayShareNumbers();
+      addLeaf({&key, false}, level);
+      shape.levels[level].alwaysNew = key.type == Expr::Type::RecordNo;
       return;
     }
-    compiler_.report.warn(setting, "bad_option", {"#key has no effect outside a repeating node"},
-                          {"End the key of the node that should repeat in []."});
-  }
-
-  [[nodiscard]] bool recordsMayShareNumbers() const {
-    const std::vector<PlannedStep>& before = compiler_.plan.steps;
-    return std::any_of(before.begin(), before.end(),
-                       [](const PlannedStep& step) { return step.role != StepRole::OneRecord; });
+    describer_.report.warn(setting, Code::BadOption, {"#key has no effect outside a repeating node"},
+                           {"End the key of the node that should repeat in []."});
   }
 
   std::uint32_t addLeaf(const ShapeLeaf& leaf, std::uint32_t level) {
@@ -105,26 +99,20 @@ class ShapeCompiler {
     return sizeOf(shape.leaves) - 1;
   }
 
-  Compiler& compiler_;
+  Describer& describer_;
+  Effect& effect_;
   Arena arena_;
   Path path_;
 };
 
 }  // namespace
 
-Shape Shape::compile(Compiler& compiler, const Setting& setting) {
-  ShapeCompiler shapes(compiler);
-  shapes.addLevel(setting);
-  shapes.shape.pointer = compiler.siteOf(setting).pointer;
-
-  shapes.change.replaces = true;
-  shapes.change.conditional = compiler.conditional;
-  compiler.lineage.change(std::move(shapes.change));
-  compiler.replacesRecord();
-  if (!compiler.conditional) compiler.columns.emplace();
-  for (const ShapeNode& node : shapes.shape.levels[kRoot].content.children)
-    addColumn(compiler, {&node.key, 1});
-  return std::move(shapes.shape);
+void describeShape(Describer& describer, StepTree& step) {
+  ShapeReader reader(describer, step.effect);
+  reader.addLevel(step.setting);
+  reader.shape.pointer = describer.siteOf(step.setting).pointer;
+  step.effect.record = Effect::Record::Replaced;
+  step.details = std::make_unique<Shape>(std::move(reader.shape));
 }
 
 }  // namespace fieldwright

@@ -1,14 +1,12 @@
-// The compiled form of what `nest` takes.
+// What `nest` takes.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include "expression/node.hpp"
-#include "mapping/compiler.hpp"
-#include "mapping/setting.hpp"
-#include "value/value.hpp"
+#include "runtime/node.hpp"
+#include "tree/describer.hpp"
 
 namespace fieldwright {
 
@@ -35,20 +33,22 @@ struct ShapeLevel {
 };
 
 struct ShapeLeaf {
-  const Node* expression;
+  const Expr* source;
   /// False for `#key`.
   bool written;
+  /// Null until it is planned.
+  const Node* expression = nullptr;
 };
 
-struct Shape {
+struct Shape final : Prepared {
   static constexpr std::uint32_t kRoot = 0;
-
-  /// Also tells the compiler what the step does to the record.
-  static Shape compile(Compiler& compiler, const Setting& setting);
 
   std::vector<ShapeLevel> levels;
   std::vector<ShapeLeaf> leaves;
   std::string_view pointer;
 };
+
+/// Leaves a Shape as the step's details.
+void describeShape(Describer& describer, StepTree& step);
 
 }  // namespace fieldwright

@@ -7,7 +7,7 @@
 
 #include "base/arena_list.hpp"
 #include "base/key_index.hpp"
-#include "value/operations.hpp"
+#include "record/operations.hpp"
 
 namespace fieldwright {
 namespace {
@@ -51,14 +51,20 @@ class TreeCollector final : public Collector {
     return Value::list(values, size);
   }
 
-  void add(Context& context, const Value& prepared, const Origin& origin) override {
+  std::uint64_t add(Context& context, const Value& prepared, const Origin& origin) override {
     if (!started_) origin_ = origin.keptIn(context, arena_);
     started_ = true;
     const Value* const values = prepared.items().data();
-    const Effect onRoot = overwriteRoot(context, values);
-    const Effect onRepeats = addBelow(context, root(), rootBranches_.data(), values);
-    if ((onRepeats == Effect::None ? onRoot : onRepeats) != Effect::Duplicate) return;
-    if (duplicates_++ == 0) firstDuplicate_ = origin.recordNo;
+    const Outcome onRoot = overwriteRoot(context, values);
+    const Outcome onRepeats = addBelow(context, root(), rootBranches_.data(), values);
+    if ((onRepeats == Outcome::None ? onRoot : onRepeats) == Outcome::Duplicate && duplicates_++ == 0)
+      firstDuplicate_ = origin.recordNo;
+    return origin_.ticket;
+  }
+
+  [[nodiscard]] std::string_view hintOnMemory() const override {
+    return "A nest holds its whole tree. To write a part at a time, use a group with 'sorted'; for totals, a "
+           "group with 'fields'.";
   }
 
   FW_COLD void finish(Context& context) override {
@@ -86,7 +92,7 @@ class TreeCollector final : public Collector {
 
  private:
   /// In rising order: a record's effect is the greatest that it has anywhere.
-  enum class Effect : std::uint8_t { None, Duplicate, Added };
+  enum class Outcome : std::uint8_t { None, Duplicate, Added };
 
   /// What one node is built from.
   struct Source {
@@ -112,13 +118,13 @@ class TreeCollector final : public Collector {
     return context.copyText(key_.view());
   }
 
-  Effect overwriteRoot(Context& context, const Value* values) {
-    Effect effect = Effect::None;
+  Outcome overwriteRoot(Context& context, const Value* values) {
+    Outcome effect = Outcome::None;
     for (std::size_t at = 0; at < root().leaves.size(); ++at) {
       const std::uint32_t leaf = root().leaves[at];
       if (values[leaf].isNull()) continue;
       const bool equal = equalValues(context, latest_[leaf], values[leaf]);
-      effect = std::max(effect, equal ? Effect::Duplicate : Effect::Added);
+      effect = std::max(effect, equal ? Outcome::Duplicate : Outcome::Added);
       // Other values may be equal yet written differently, as 1 and 1.0 are.
       if (equal && values[leaf].isText()) continue;
       latestArenas_[at]->reset();
@@ -127,8 +133,8 @@ class TreeCollector final : public Collector {
     return effect;
   }
 
-  Effect addBelow(Context& context, const ShapeLevel& level, Branch* branches, const Value* values) {
-    Effect effect = Effect::None;
+  Outcome addBelow(Context& context, const ShapeLevel& level, Branch* branches, const Value* values) {
+    Outcome effect = Outcome::None;
     for (std::size_t at = 0; at < level.repeats.size(); ++at) {
       const std::uint32_t inner = level.repeats[at];
       const Value& identity = values[shape_.leaves.size() + inner];
@@ -139,7 +145,7 @@ class TreeCollector final : public Collector {
           repeat.alwaysNew ? "" : (identity.isText() ? identity : values[repeat.leaves[0]]).asText();
       const std::uint32_t number = branch.index.find(key);
       const bool isNew = number == KeyIndex::kAbsent;
-      effect = std::max(effect, isNew ? Effect::Added : Effect::Duplicate);
+      effect = std::max(effect, isNew ? Outcome::Added : Outcome::Duplicate);
       Branch* const made = isNew ? addNode(context, repeat, branch, values) : nullptr;
       if (isNew && !repeat.alwaysNew) {
         branch.index.add(arena_, arena_.copy(key));
@@ -189,7 +195,7 @@ class TreeCollector final : public Collector {
 
   FW_COLD void warnOfDuplicates(Context& context) const {
     Diagnostic warning = makeWarning(
-        "duplicate_records",
+        Code::DuplicateRecords,
         {std::to_string(duplicates_), duplicates_ == 1 ? " duplicate record" : " duplicate records",
          " added nothing to the tree; the first is record ", std::to_string(firstDuplicate_)},
         {"To keep equal records apart, add \"#key\": \"$recordNo\" to the innermost repeating node."});

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "runtime/step.hpp"
 #include "steps/nest/shape.hpp"
-#include "steps/step.hpp"
 
 namespace fieldwright {
 

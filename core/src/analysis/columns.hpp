@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "tree/registry.hpp"
+
+namespace fieldwright {
+
+/// One for each of the tree's outputs.
+std::vector<OutputShape> outputShapesOf(const Tree& tree);
+
+}  // namespace fieldwright

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/source.hpp"
+
+namespace fieldwright {
+
+/// The ways between a Mapper and its plan, for our own bindings, tools and tests.
+struct Internals {
+  /// `Mapper::compileWith`, with only what that registry has. It must outlive the mapper.
+  static Mapper compile(const Registry& registry, std::string_view mapping, const CompileOptions& options,
+                        Host& host);
+  /// `Mapper::start`, with a say in when the reader leaves out what is not read.
+  static Run start(const Mapper& mapper, const RunOptions& options, Projecting projecting);
+  static const std::shared_ptr<const Plan>& planOf(const Mapper& mapper) { return mapper.plan_; }
+};
+
+}  // namespace fieldwright

@@ -1,0 +1,216 @@
+#include <algorithm>
+
+#include "number/number.hpp"
+#include "plan/planner.hpp"
+#include "runtime/call_node.hpp"
+#include "runtime/path_node.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+using Type = Expr::Type;
+
+// What a mistake becomes: not a constant, so that nothing more is reported about it.
+class MistakeNode final : public Node {
+ public:
+  Value evaluate(Context& /*context*/) const override { return {}; }
+};
+
+/// Whether it is missing only where the data lacks something, and not because it says so, as `if` may.
+bool isMissingByAccident(const Expr& item) {
+  return !item.use.optional && (item.function == nullptr || item.function->plan == nullptr) &&
+         item.type != Type::OwnCall;
+}
+
+}  // namespace
+
+const Node* Planner::node(const Expr& expression) {
+  switch (expression.type) {
+    case Type::Constant:
+      return add(makeConstant(expression.constant), expression);
+    case Type::Record:
+    case Type::Reference:
+      return add(makeRecord(), expression);
+    case Type::Variable:
+    case Type::Aggregate:
+      return add(makeSlot(expression.slot), expression);
+    case Type::RecordNo:
+      return add(makeRecordNo(), expression);
+    case Type::RecordCount:
+      return add(makeRecordCount(), expression);
+    case Type::File:
+      return add(makeFile(), expression);
+    case Type::Parent:
+      return add(makeParent(expression.slot), expression);
+    case Type::Path:
+      return planPath(expression);
+    case Type::List:
+      return planList(expression);
+    case Type::Object:
+      return planObject(expression);
+    case Type::Lambda:
+      return node(*expression.operands[0]);
+    case Type::Operator:
+      return planOperator(expression);
+    case Type::Call:
+      return expression.function->plan != nullptr ? expression.function->plan(*this, expression)
+                                                  : planCall(expression);
+    case Type::OwnCall: {
+      const OwnFunction& callee = *expression.callee;
+      Operands arguments = nodes(expression.operands);
+      return add(callee.host != nullptr ? makeHostCall(*callee.host, std::move(arguments))
+                                        : makeRoutineCall(plan_.routines[&callee - tree.functions.data()],
+                                                          std::move(arguments), expression.slot),
+                 expression);
+    }
+    default:
+      nodes(expression.operands);
+      return add(std::make_unique<MistakeNode>(), expression);
+  }
+}
+
+Operands Planner::nodes(std::span<const Expr* const> expressions) {
+  Operands planned;
+  planned.reserve(expressions.size());
+  for (const Expr* expression : expressions) planned.push_back(node(*expression));
+  return planned;
+}
+
+const Node* Planner::add(NodePointer node, const Expr& expression) {
+  node->site = expression.site;
+  return plan_.nodes.emplace_back(std::move(node)).get();
+}
+
+const Node* Planner::addFolded(NodePointer node, const Expr& expression, const Operands& operands) {
+  const Node* added = add(std::move(node), expression);
+  if (std::any_of(operands.begin(), operands.end(),
+                  [](const Node* operand) { return operand->constant() == nullptr; }))
+    return added;
+  try {
+    constants_.site = &added->site;
+    const Value value = added->evaluate(constants_);
+    // A warning is the run's to give, if it gets here.
+    if (!std::exchange(constants_.warnings, {}).empty()) return added;
+    return add(makeConstant(value), expression);
+  } catch (Failure& failure) {
+    // It fails only if it is reached, and past a limit it is left for the run to judge.
+    if (failure.reach == Reach::Expression && !expression.use.tried) {
+      failure.diagnostic.severity = Severity::Warning;
+      failure.diagnostic.message += "; this rejects every record that reaches it";
+      reportAt(*constants_.site, std::move(failure.diagnostic));
+    }
+    return added;
+  }
+}
+
+const Node* Planner::mistake(const Expr& expression, Code code, Parts message, Parts hint) {
+  reportAt(expression.site, makeDiagnostic(code, message, hint));
+  return add(std::make_unique<MistakeNode>(), expression);
+}
+
+const Node* Planner::planPath(const Expr& path) {
+  const Expr& base = path.base();
+  const bool fromRecord = base.type == Type::Record || base.type == Type::Reference;
+  const bool watched = base.type == Type::Record || base.type == Type::Variable || base.type == Type::Parent;
+  const Node* start = fromRecord ? nullptr : node(base);
+  const Site& site = path.site;
+  std::vector<PathStep> steps;
+  for (const PathPart& part : path.parts) {
+    PathStep& step = steps.emplace_back(PathStep{part.type, part.fixed, nullptr, 0, part.end});
+    if (part.computed != nullptr) {
+      step.computed = node(*part.computed);
+      const Value* index = step.computed->constant();
+      if (index != nullptr && !index->isAbsent() && !index->isText() &&
+          !(index->isNumber() && toInteger(*index)))
+        mistake(*part.computed, Code::TypeMismatch, {"an index must be a whole number or a key"});
+    }
+    if (!part.fixed.isText()) continue;
+    step.probe = !watched ? plan_.probeCount++
+                          : watch(path.use.optional ? Watch::Type::OptionalPath : Watch::Type::Path, site,
+                                  site.expression.substr(site.start, part.end - site.start));
+  }
+  return add(std::make_unique<PathNode>(start, std::move(steps), path.use.existence, path.use.optional),
+             path);
+}
+
+const Node* Planner::planList(const Expr& list) {
+  const Operands items = nodes(list.operands);
+  std::vector<std::uint8_t> placed;
+  for (const Expr* item : list.operands)
+    placed.push_back(list.use.written && isMissingByAccident(*item) ? 1 : 0);
+  return addFolded(makeList(items, list.use.key ? Gaps::FillWithNull : Gaps::Close, std::move(placed)), list,
+                   items);
+}
+
+const Node* Planner::planObject(const Expr& object) {
+  std::vector<Value> keys;
+  for (const Write& write : object.writes) {
+    if (write.target.size() > 1) return add(makeBuilding(edits(object.writes)), object);
+    keys.push_back(write.target[0]);
+  }
+  const Operands values = nodes(object.operands);
+  return addFolded(makeObject(std::move(keys), values), object, values);
+}
+
+const Node* Planner::planOperator(const Expr& operation) {
+  const std::string_view symbol = operation.signature->name;
+  const Operands operands = nodes(operation.operands);
+  if (symbol == "&") return addFolded(makeJoin(operands), operation, operands);
+  if (operands.size() == 1) return addFolded(makeUnary(symbol, operands[0]), operation, operands);
+  if (symbol != "==" && symbol != "!=" && symbol != "in")
+    return addFolded(makeBinary(symbol, operands[0], operands[1]), operation, operands);
+  const std::uint32_t probe = watch(Watch::Type::Equality, operation.site);
+  if (symbol != "in") return add(makeEquality(symbol == "!=", operands[0], operands[1], probe), operation);
+  const Expr& list = *operation.operands[1];
+  const bool isDeclared = list.base().type == Type::Variable && list.base().slot < tree.variables.size() &&
+                          std::all_of(list.parts.begin(), list.parts.end(), [](const PathPart& part) {
+                            return part.type <= PathPart::Type::Index;
+                          });
+  NodePointer membership =
+      makeMembership(operands[0], operands[1], probe, isDeclared ? list.base().slot : kNoSlot);
+  constants_.probes.resize(plan_.probeCount);
+  return addFolded(std::move(membership), operation, operands);
+}
+
+const Node* Planner::planCall(const Expr& call) {
+  const Signature& signature = *call.signature;
+  std::vector<Argument> arguments;
+  Operands operands;
+  bool foldable = call.function->depends == Depends::OnArguments;
+  for (const Expr* operand : call.operands) {
+    const std::uint32_t before = size();
+    Argument argument{node(*operand), signature.parameters[signature.parameterOf(arguments.size())]};
+    argument.isLambda = operand->type == Type::Lambda;
+    argument.slot = operand->slot;
+    argument.cost = size() - before;
+    foldable = foldable && !argument.isLambda;
+    operands.push_back(arguments.emplace_back(argument).node);
+  }
+  auto planned = std::make_unique<CallNode>(*call.function, std::move(arguments));
+  planned->site = call.site;
+  foldable = checkConstants(*planned, call.use) && foldable;
+  return foldable ? addFolded(std::move(planned), call, operands) : add(std::move(planned), call);
+}
+
+bool Planner::checkConstants(CallNode& call, Use use) {
+  bool good = true;
+  // One turn for each argument, and a last for all together.
+  for (std::size_t index = 0; index <= call.arguments.size(); ++index) {
+    try {
+      if (index == call.arguments.size()) {
+        if (good) call.checkConstants(constants_);
+      } else if (!call.arguments[index].isLambda && call.arguments[index].node->constant() != nullptr) {
+        call.takeConstant(constants_, index);
+      }
+    } catch (Failure& failure) {
+      good = false;
+      const bool excused = failure.reach != Reach::Expression ||
+                           (use.tried && hasCode(failure.diagnostic, Code::TypeMismatch));
+      if (!excused) reportAt(*constants_.site, std::move(failure.diagnostic));
+    }
+  }
+  return good;
+}
+
+}  // namespace fieldwright

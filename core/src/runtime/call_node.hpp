@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "runtime/function.hpp"
+#include "runtime/node.hpp"
+#include "runtime/signature.hpp"
+
+namespace fieldwright {
+
+struct Argument {
+  /// For a lambda, its body.
+  const Node* node = nullptr;
+  Parameter parameter;
+  /// A constant that has been checked already; otherwise missing.
+  Value checked;
+  bool isLambda = false;
+  /// A lambda's item is in this slot, and its position in the next.
+  std::uint32_t slot = 0;
+  /// The work of one call of a lambda.
+  std::uint32_t cost = 0;
+};
+
+class CallNode final : public Node {
+ public:
+  CallNode(const FunctionSpec& spec, std::vector<Argument> given);
+
+  Value evaluate(Context& context) const override;
+
+  /// At compile time: checks and prepares a constant argument, and fails if it is wrong.
+  void takeConstant(Context& context, std::size_t index);
+  /// At compile time: runs the function's own check of its constant arguments.
+  void checkConstants(Context& context) const;
+
+  const FunctionSpec& function;
+  std::vector<Argument> arguments;
+
+ private:
+  void checkType(Context& context, const Argument& argument, Value& value) const;
+
+  std::vector<std::unique_ptr<Prepared>> owned_;
+  std::vector<const Prepared*> prepared_;
+};
+
+}  // namespace fieldwright

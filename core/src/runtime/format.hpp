@@ -1,0 +1,86 @@
+// How input and output formats are run.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/buffer.hpp"
+#include "base/input_buffer.hpp"
+#include "runtime/context.hpp"
+#include "runtime/scope.hpp"
+#include "value/projection.hpp"
+
+namespace fieldwright {
+
+/// Valid until the reader is next called.
+struct InputRecord {
+  Value value;
+  /// The record's input text.
+  std::string_view source;
+  /// Where it starts: a byte in the InputBuffer, or else null and `position` is set.
+  const char* start = nullptr;
+  Position position;
+  std::shared_ptr<const Scope> parent;
+  /// Why a bad record is bad, with the fault's line and column.
+  std::optional<Diagnostic> fault;
+};
+
+enum class ReadResult : std::uint8_t {
+  /// A record, or a bad one if it has a `fault`.
+  Record,
+  /// A scope gained a field or closed. Reporting each change keeps results independent of chunking.
+  ScopeChanged,
+  NeedsInput,
+  End,
+};
+
+/// Reads one document, however it is cut into chunks, in time linear in its size. It builds records in
+/// `context.arena`, which is reset between records, and calls `failRun` on a fault it cannot get past.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+  /// `record` comes in without a fault or a parent.
+  virtual ReadResult next(InputRecord& record) = 0;
+};
+
+struct ReaderSetup {
+  Context& context;
+  InputBuffer& input;
+  const Projection& projection;
+  const ParentNeeds& parentNeeds;
+  /// The input section's pointer, for warnings.
+  std::string_view pointer;
+};
+
+class InputFormat {
+ public:
+  virtual ~InputFormat() = default;
+  [[nodiscard]] virtual std::unique_ptr<Reader> open(const ReaderSetup& setup) const = 0;
+  /// Whether a document names its own encoding, as XML does.
+  [[nodiscard]] virtual bool declaresEncoding() const { return false; }
+};
+
+/// One run's output. If a record is rejected the engine takes back its bytes and offers its `index` again, so
+/// a writer derives its state (a header, a comma) from the index.
+class Writer {
+ public:
+  virtual ~Writer() = default;
+  /// Writes `context.record`; `index` records came before it.
+  virtual void write(Context& context, std::uint64_t index, Buffer& out) = 0;
+  virtual void finish(Context& /*context*/, std::uint64_t /*count*/, Buffer& /*out*/) {}
+};
+
+class OutputFormat {
+ public:
+  virtual ~OutputFormat() = default;
+  [[nodiscard]] virtual std::unique_ptr<Writer> open(Context& context) const = 0;
+  /// The engine fails the run unless there is exactly one record.
+  bool single = false;
+  /// The engine copies the input's bytes to the output.
+  bool copiesInput = false;
+};
+
+}  // namespace fieldwright

@@ -1,0 +1,221 @@
+#include "number/number.hpp"
+#include "record/operations.hpp"
+#include "runtime/nodes.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+constexpr std::string_view kConvertHint = "Convert text with number().";
+
+class BinaryNode : public Node {
+ public:
+  BinaryNode(const Node* left, const Node* right) : left_(*left), right_(*right) {}
+
+ protected:
+  const Node& left_;
+  const Node& right_;
+};
+
+class NegationNode final : public Node {
+ public:
+  explicit NegationNode(const Node* operand) : operand_(*operand) {}
+
+  Value evaluate(Context& context) const override {
+    const Value value = operand_.evaluate(context);
+    if (value.isAbsent()) return value;
+    if (!value.isNumber() && context.absorbsFailure()) return {};
+    if (!value.isNumber())
+      operand_.failType(context, value, "'-' needs a number", value.isText() ? kConvertHint : "");
+    context.site = &site;
+    return negate(context, value);
+  }
+
+ private:
+  const Node& operand_;
+};
+
+class NotNode final : public Node {
+ public:
+  explicit NotNode(const Node* operand) : operand_(*operand) {}
+  Value evaluate(Context& context) const override { return Value::boolean(!operand_.test(context)); }
+
+ private:
+  const Node& operand_;
+};
+
+class LogicNode final : public BinaryNode {
+ public:
+  LogicNode(bool decisive, const Node* left, const Node* right)
+      : BinaryNode(left, right), decisive_(decisive) {}
+  Value evaluate(Context& context) const override {
+    return Value::boolean(left_.test(context) == decisive_ ? decisive_ : right_.test(context));
+  }
+
+ private:
+  /// The left side's truth that settles the result: true for `or`.
+  bool decisive_;
+};
+
+class FallbackNode final : public BinaryNode {
+ public:
+  using BinaryNode::BinaryNode;
+  Value evaluate(Context& context) const override {
+    const Value value = left_.evaluate(context);
+    return value.isAbsent() ? right_.evaluate(context) : value;
+  }
+};
+
+// A number constant that is only computed with is parsed once; one that is written keeps its digits.
+class NumberOperand {
+ public:
+  explicit NumberOperand(const Node* operand) : node(*operand) {
+    if (const Value* constant = node.constant(); constant != nullptr && constant->isNumber())
+      parsed_ = toScaled(*constant);
+  }
+  Value evaluate(Context& context) const { return parsed_.isMissing() ? node.evaluate(context) : parsed_; }
+
+  const Node& node;
+
+ private:
+  Value parsed_;
+};
+
+class ArithmeticNode final : public Node {
+ public:
+  using Operation = Value (*)(Workspace&, const Value&, const Value&);
+  ArithmeticNode(char symbol, Operation operation, const Node* left, const Node* right)
+      : left_(left), right_(right), operation_(operation), symbol_(symbol) {}
+
+  Value evaluate(Context& context) const override {
+    const Value a = left_.evaluate(context);
+    const Value b = right_.evaluate(context);
+    if (!a.isNumber() || !b.isNumber()) return withoutNumbers(context, a, b);
+    context.site = &site;
+    return operation_(context, a, b);
+  }
+
+ private:
+  FW_COLD Value withoutNumbers(Context& context, const Value& a, const Value& b) const {
+    if (a.isMissing() || b.isMissing()) return {};
+    if (a.isNull() || b.isNull()) return Value::null();
+    if (context.absorbsFailure()) return {};
+    const Value& wrong = a.isNumber() ? b : a;
+    const std::string_view hint =
+        symbol_ == '+' ? "Join text with '&', or convert it with number()." : kConvertHint;
+    (a.isNumber() ? right_ : left_)
+        .node.failType(context, wrong, concat({"'", {&symbol_, 1}, "' needs numbers"}),
+                       wrong.isText() ? hint : "");
+  }
+
+  NumberOperand left_;
+  NumberOperand right_;
+  Operation operation_;
+  char symbol_;
+};
+
+class OrderNode final : public Node {
+ public:
+  OrderNode(std::string_view symbol, const Node* left, const Node* right)
+      : left_(left), right_(right), wantsLess_(symbol[0] == '<'), wantsEqual_(symbol.size() == 2) {}
+
+  Value evaluate(Context& context) const override {
+    const Value a = left_.evaluate(context);
+    const Value b = right_.evaluate(context);
+    if (a.isAbsent() || b.isAbsent()) return Value::boolean(false);
+    if (a.kind() != b.kind() || !(a.isNumber() || a.isText())) return refuse(context, a, b);
+    const int order = compareValues(context, a, b);
+    return Value::boolean(order == 0 ? wantsEqual_ : (order < 0) == wantsLess_);
+  }
+
+ private:
+  FW_COLD Value refuse(Context& context, const Value& a, const Value& b) const {
+    if (context.absorbsFailure()) return {};
+    const bool blameRight = left_.node.constant() != nullptr && right_.node.constant() == nullptr;
+    const std::string need = concat({"it is compared with ", previewValue(blameRight ? a : b),
+                                     ", and only two numbers or two strings have an order"});
+    (blameRight ? right_ : left_)
+        .node.failType(context, blameRight ? b : a, need, a.isText() || b.isText() ? kConvertHint : "");
+  }
+
+  NumberOperand left_;
+  NumberOperand right_;
+  bool wantsLess_;
+  bool wantsEqual_;
+};
+
+class EqualityNode final : public Node {
+ public:
+  EqualityNode(bool negated, const Node* left, const Node* right, std::uint32_t probe)
+      : left_(left), right_(right), probe_(probe), negated_(negated) {}
+
+  Value evaluate(Context& context) const override {
+    const Value a = left_.evaluate(context);
+    const Value b = right_.evaluate(context);
+    context.probes[probe_].noteCompared(a.kind(), b.kind());
+    return Value::boolean(equalValues(context, a, b) != negated_);
+  }
+
+ private:
+  NumberOperand left_;
+  NumberOperand right_;
+  std::uint32_t probe_;
+  bool negated_;
+};
+
+class JoinNode final : public Node {
+ public:
+  explicit JoinNode(Operands parts) : parts_(std::move(parts)) {}
+
+  Value evaluate(Context& context) const override {
+    auto* texts = context.arena.allocate<std::string_view>(parts_.size());
+    std::uint64_t size = 0;
+    bool plain = true;
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+      const Value part = parts_[index]->evaluate(context);
+      if (part.isList() || (part.isObject() && part.form() != Form::Element)) {
+        if (context.absorbsFailure()) return {};
+        parts_[index]->failType(context, part, "'&' joins single values",
+                                "Use join() for a list, or toJson().");
+      }
+      texts[index] = part.isText() ? part.asText() : textOf(context, part);
+      plain = plain && (part.form() == Form::Plain || part.kind() < Kind::Text);
+      size += texts[index].size();
+    }
+    context.site = &site;
+    char* begin = context.allocateText(size);
+    char* end = begin;
+    for (std::size_t index = 0; index < parts_.size(); ++index)
+      end = copyBytes(end, texts[index].data(), texts[index].size());
+    return plain ? Value::plainText(between(begin, end)) : Value::text(between(begin, end));
+  }
+
+ private:
+  Operands parts_;
+};
+
+}  // namespace
+
+FW_COLD NodePointer makeUnary(std::string_view symbol, const Node* operand) {
+  if (symbol == "not") return std::make_unique<NotNode>(operand);
+  return std::make_unique<NegationNode>(operand);
+}
+
+FW_COLD NodePointer makeBinary(std::string_view symbol, const Node* left, const Node* right) {
+  if (symbol == "and" || symbol == "or") return std::make_unique<LogicNode>(symbol == "or", left, right);
+  if (symbol == "??") return std::make_unique<FallbackNode>(left, right);
+  if (symbol[0] == '<' || symbol[0] == '>') return std::make_unique<OrderNode>(symbol, left, right);
+  static constexpr ArithmeticNode::Operation kOperations[] = {add, subtract, multiply, divide, remainderOf};
+  return std::make_unique<ArithmeticNode>(symbol[0], kOperations[std::string_view("+-*/%").find(symbol[0])],
+                                          left, right);
+}
+
+FW_COLD NodePointer makeJoin(Operands parts) {
+  return std::make_unique<JoinNode>(std::move(parts));
+}
+
+FW_COLD NodePointer makeEquality(bool negated, const Node* left, const Node* right, std::uint32_t probe) {
+  return std::make_unique<EqualityNode>(negated, left, right, probe);
+}
+
+}  // namespace fieldwright
