@@ -12,17 +12,23 @@ test("the catalog describes the steps and functions before anything is compiled"
 });
 
 /** `source` is one step, or a whole mapping. Input that starts with a tag is XML. */
-async function expectExample(source, input, output) {
+async function expectExample(source, input, output, users) {
   const format = input.startsWith("<") ? "xml" : "ndjson";
   const mapping = source.includes('"steps"')
     ? source
     : `{"input":{"format":"${format}"},"steps":[${source}]}`;
-  const { text } = (await compile(mapping)).run(input, { now: 1700000000000, seed: 0 });
+  const { text } = (await compile(mapping)).run(input, {
+    now: 1700000000000,
+    seed: 0,
+    references: users && { users },
+  });
   expect(asList(text)).toBe(asList(output));
 }
 
 for (const { verb, examples } of steps) {
-  test.each(examples)(`${verb}: $step`, ({ step, input, output }) => expectExample(step, input, output));
+  test.each(examples)(`${verb}: $step`, ({ step, input, output, users }) =>
+    expectExample(step, input, output, users),
+  );
 }
 
 for (const { name, examples } of [...functions, ...compat]) {

@@ -13,12 +13,15 @@ namespace fieldwright::testing {
 namespace {
 
 /// `source` is one step, or a whole mapping. Input that starts with a tag is XML.
-void checkExample(const std::string& source, const char* input, const std::string& records) {
+void checkExample(const std::string& source, const char* input, const std::string& records,
+                  const char* reference = nullptr) {
   const std::string format = input != nullptr && input[0] == '<' ? "xml" : "ndjson";
   const std::string mapping = source.find(R"("steps")") != std::string::npos
                                   ? source
                                   : R"({"input":{"format":")" + format + R"("},"steps":[)" + source + "]}";
-  const std::string fields = R"({"mapping":)" + mapping + R"(,"input":)" +
+  const std::string references =
+      reference == nullptr ? "" : R"(,"references":{"users":)" + quoteJson(reference) + "}";
+  const std::string fields = R"({"mapping":)" + mapping + references + R"(,"input":)" +
                              quoteJson(input != nullptr ? input : "{}") + R"(,"expect":[)" + records + "]}";
   Arena arena;
   try {
@@ -59,7 +62,7 @@ TEST_CASE("doc examples of steps") {
     for (const Example& example : step->doc.examples) {
       if (example.source == nullptr) continue;
       INFO(std::string(example.source));
-      checkExample(example.source, example.input, commaSeparated(example.result));
+      checkExample(example.source, example.input, commaSeparated(example.result), example.reference);
     }
   }
 }

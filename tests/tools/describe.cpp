@@ -67,6 +67,7 @@ Json describeSteps() {
       if (example.source == nullptr) continue;
       examples.push_back(object({{"step", text(example.source)},
                                  {"input", text(example.input != nullptr ? example.input : "{}")},
+                                 {"users", example.reference != nullptr ? text(example.reference) : ""},
                                  {"output", text(example.result)}}));
     }
     items.push_back(object({{"verb", text(step->verb)},

@@ -12,7 +12,7 @@ export interface Step {
   type: string;
   text: string;
   options: Option[];
-  examples: { step: string; input: string; output: string }[];
+  examples: { step: string; input: string; users?: string; output: string }[];
 }
 
 export interface Func {

@@ -35,11 +35,12 @@ function stepSection({ verb, type, text, options, examples }) {
       .trimEnd()
       .split("\n")
       .map((record, index) => `${(index === 0 ? label : "").padEnd(6)}${record}`.trimEnd());
-  const blocks = examples.map(({ step, input, output }) =>
+  const blocks = examples.map(({ step, input, users, output }) =>
     [
       "```text",
       ...lines("step", step),
       ...lines("in", input),
+      ...(users ? lines("users", users) : []),
       ...lines("out", output || "(nothing)"),
       "```",
     ].join("\n"),

@@ -15,6 +15,7 @@ const NAMED_TYPES = {
   object: { type: "object" },
   expression: { type: ["string", "number", "boolean", "null"] },
   targets: { type: "object" },
+  steps: { type: "array", items: ref("step") },
 };
 
 /**
@@ -93,8 +94,9 @@ export function schemaOf(catalog) {
       inputs: { type: "object", additionalProperties: ref("input") },
       tables: { type: "object", additionalProperties: { type: "object" } },
       definitions: { type: "object", additionalProperties: { type: "object" } },
-      steps: { type: "array", items: ref("step") },
+      references: { type: "object", additionalProperties: ref("input") },
       output: { allOf: [ref("output")] },
+      outputs: { type: "object", additionalProperties: ref("output") },
     }),
     definitions: {
       step: stepSchema(catalog),

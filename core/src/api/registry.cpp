@@ -9,9 +9,10 @@ namespace fieldwright {
 
 const Registry& fullRegistry() {
   static constexpr const StepSpec* kSteps[] = {
-      &kSelectStep,  &kSetStep,     &kDefaultStep, &kRenameStep, &kRemoveStep,  &kFilterStep,
-      &kRequireStep, &kExplodeStep, &kFlattenStep, &kLookupStep, &kConformStep, &kEachStep,
-      &kLetStep,     &kLogStep,     &kStatusStep,  &kGroupStep,  &kNestStep,
+      &kSelectStep,  &kSetStep,      &kDefaultStep, &kRenameStep,    &kRemoveStep, &kFilterStep,
+      &kRequireStep, &kExplodeStep,  &kFlattenStep, &kUnflattenStep, &kLookupStep, &kConformStep,
+      &kEachStep,    &kLetStep,      &kLogStep,     &kStatusStep,    &kGroupStep,  &kNestStep,
+      &kLimitStep,   &kDistinctStep, &kJoinStep,    &kSwitchStep,    &kForkStep,   &kWriteStep,
   };
   static const FunctionFamily kFamilies[] = {
       {"presence", presenceFunctions()},

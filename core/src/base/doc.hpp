@@ -12,6 +12,8 @@ struct Example {
   const char* source = nullptr;
   const char* result = nullptr;
   const char* input = nullptr;
+  /// For a step: the document of the reference `users`.
+  const char* reference = nullptr;
 };
 
 #ifdef FIELDWRIGHT_NO_DOCS

@@ -30,13 +30,14 @@ std::string spellOut(const Diagnostic& diagnostic) {
 FW_COLD std::optional<Diagnostic> warningFor(const Watch& watch, const Context& context) {
   const Probe& probe = context.probes[watch.probe];
   if (probe.found || probe.misses == 0) return {};
-  if (watch.type == Watch::Type::Equality) {
+  if (watch.type >= Watch::Type::Equality) {
     const auto left = static_cast<Kind>(probe.kinds >> 4);
     const auto right = static_cast<Kind>(probe.kinds & 0xF);
-    return makeWarning(Code::NeverSameType,
-                       {"the sides of ", watch.site.text(), " never had the same type: ", describeKind(left),
-                        " and ", describeKind(right)},
-                       {"Comparing does not convert; use number(), text() or boolean() on one side."});
+    return makeWarning(
+        Code::NeverSameType,
+        {"the sides of ", watch.type == Watch::Type::JoinKey ? "the join on " : "", watch.site.text(),
+         " never had the same type: ", describeKind(left), " and ", describeKind(right)},
+        {"Comparing does not convert; use number(), text() or boolean() on one side."});
   }
   // The run has said why already.
   if (context.hasWarned(watch.site, Code::PathNotFound)) return {};

@@ -57,6 +57,8 @@ struct Watch {
     OptionalPath,
     /// `==`, or anything else that compares as it does.
     Equality,
+    /// A part of the key that is looked for in a reference.
+    JoinKey,
   };
   Type type;
   std::uint32_t probe;

@@ -13,7 +13,7 @@ namespace {
 // Of a list, only that it is one.
 bool fits(const Setting& setting, std::string_view type) {
   const Value& value = setting.value;
-  if (type.ends_with("[]")) return value.isList();
+  if (type.ends_with("[]") || type == "steps") return value.isList();
   if (type.starts_with('\'')) return value.isText() && value.asText() == type.substr(1, type.size() - 2);
   if (type == "boolean") return value.isBoolean();
   if (type == "count") return setting.count(-1) >= 0;
@@ -23,7 +23,7 @@ bool fits(const Setting& setting, std::string_view type) {
 }
 
 std::string describeType(std::string_view type) {
-  if (type.ends_with("[]")) return "a list";
+  if (type.ends_with("[]") || type == "steps") return "a list";
   if (type.starts_with('\'') || type == "text") return std::string(type);
   if (type == "boolean") return "true or false";
   if (type == "count") return "a whole number from 0";

@@ -39,7 +39,7 @@ struct OptionSpec {
   const char* name;
   /// Alternatives joined by `|`, each with `[]` after it for a list: any, boolean, count (a whole number from
   /// 0), text, 'a literal', object, path, expression (text; or a number, boolean or null as itself), targets,
-  /// and options (an object of the options described beside this type).
+  /// steps, and options (an object of the options described beside this type).
   const char* type;
   Doc doc;
 };

@@ -18,6 +18,16 @@ inline void describeConsulting(Describer& describer, StepTree& step) {
   step.effect.consults.push_back(&describer.expression(step.setting));
 }
 
+/// The parts of a key: one expression, or a list of them.
+inline Expressions describeKeys(Describer& describer, const Setting& setting) {
+  if (setting.value.isList() && setting.value.items().empty())
+    describer.report.error(setting, Code::BadOption, {"a key needs at least one part"});
+  Expressions parts;
+  for (const Setting& part : setting.oneOrMany())
+    parts.push_back(&describer.expression(part, {.inspected = true, .key = true}));
+  return parts;
+}
+
 extern const StepSpec kSelectStep;
 extern const StepSpec kSetStep;
 extern const StepSpec kDefaultStep;
@@ -35,5 +45,12 @@ extern const StepSpec kLogStep;
 extern const StepSpec kStatusStep;
 extern const StepSpec kGroupStep;
 extern const StepSpec kNestStep;
+extern const StepSpec kUnflattenStep;
+extern const StepSpec kLimitStep;
+extern const StepSpec kDistinctStep;
+extern const StepSpec kJoinStep;
+extern const StepSpec kSwitchStep;
+extern const StepSpec kForkStep;
+extern const StepSpec kWriteStep;
 
 }  // namespace fieldwright

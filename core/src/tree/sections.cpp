@@ -20,7 +20,7 @@ std::span<const OptionSpec> mappingOptions() {
       {"functions", "object",
        FW_DOC("The mapping's own functions, as `{ \"name(a, b)\": body }`. A body is anything that a "
               "target's value may be.")},
-      {"steps", "any[]", FW_DOC("What is done to each record, in order.")},
+      {"steps", "steps", FW_DOC("What is done to each record, in order.")},
       {"output", "object", FW_DOC("How the records are written.")},
       {"outputs", "object", FW_DOC("Further outputs for `write`, as `{ name: output section }`.")},
   };

@@ -1,0 +1,151 @@
+#include <bit>
+
+#include "runtime/reference.hpp"
+#include "steps/steps.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+struct JoinKeys final : Prepared {
+  std::size_t reference = 0;
+  Expressions ofReference;
+};
+
+class JoinStep final : public Step {
+ public:
+  JoinStep(Planner& planner, const StepTree& step)
+      : on_(planner.nodes(step.effect.consults)),
+        name_(step.setting["with"].text()),
+        site_(step.site),
+        many_(step.setting["many"].flag()),
+        filters_(step.setting["ifNone"].text() == "filter"),
+        rejects_(step.setting["ifNone"].text() == "reject") {
+    if (!step.details) return;
+    const auto& keys = static_cast<const JoinKeys&>(*step.details);
+    index_ = planner.index(keys.reference, planner.nodes(keys.ofReference));
+    into_ = planner.place(step.effect.writes[0].target, step.effect.writes[0].site);
+    for (const Node* part : on_) probes_.push_back(planner.watch(Watch::Type::JoinKey, part->site));
+  }
+
+  Flow apply(Context& context, Downstream& /*downstream*/) const override {
+    Value* const key = context.allocateItems(on_.size());
+    for (std::size_t part = 0; part < on_.size(); ++part) key[part] = on_[part]->evaluate(context);
+    context.site = &site_;
+    const std::span<const Value> matches = find(context, key);
+    if (matches.empty() && filters_) return Flow::Filtered;
+    if (matches.empty() ? rejects_ : matches.size() > 1 && !many_) failMatching(key, matches.size());
+    Value found = many_             ? Value::list(matches.data(), matches.size())
+                  : matches.empty() ? Value()
+                                    : matches[0];
+    context.record = into_.apply(context, context.record, &found);
+    return Flow::Next;
+  }
+
+ private:
+  std::span<const Value> find(Context& context, const Value* key) const {
+    const ReferenceIndex& index = *context.indexes[index_];
+    Buffer& identity = context.scratch;
+    identity.clear();
+    for (std::size_t part = 0; part < on_.size(); ++part) {
+      if (!appendJoinKey(context, key[part], identity)) return {};
+      Probe& probe = context.probes[probes_[part]];
+      const std::uint8_t kinds = index.kinds[part];
+      if (probe.found || kinds == 0) continue;
+      const Kind kind = key[part].kind();
+      probe.noteCompared(kind, (kinds >> static_cast<int>(kind) & 1) != 0
+                                   ? kind
+                                   : static_cast<Kind>(std::countr_zero(kinds)));
+    }
+    const std::uint32_t number = index.keys.find(identity.view());
+    return number == KeyIndex::kAbsent ? std::span<const Value>() : index.matches[number].view();
+  }
+
+  FW_COLD [[noreturn]] void failMatching(const Value* key, std::size_t count) const {
+    std::string described;
+    for (std::size_t part = 0; part < on_.size(); ++part)
+      described += concat({part == 0 ? "" : " and ", describeOperand(*on_[part], key[part])});
+    if (count == 0) fail(Code::NoMatch, {described, ", which matches no record of '", name_, "'"});
+    fail(Code::SeveralMatches,
+         {described, ", which matches ", std::to_string(count), " records of '", name_, "'"},
+         {"With 'many: true' the matches are written as a list."});
+  }
+
+  Operands on_;
+  std::vector<std::uint32_t> probes_;
+  std::string_view name_;
+  Site site_;
+  std::size_t index_ = 0;
+  Edits into_;
+  bool many_;
+  bool filters_;
+  bool rejects_;
+};
+
+const char* signatureOfMatch(const Setting& setting) {
+  if (setting["many"].flag()) return "matches(record: any|absent) -> [$record]";
+  return setting["ifNone"].text("keep") == "keep" ? "matchIfAny(record: any|absent) -> $record|missing"
+                                                  : "match(record: any|absent) -> $record";
+}
+
+void describeJoin(Describer& describer, StepTree& step) {
+  const Setting& setting = step.setting;
+  Effect& effect = step.effect;
+  effect.record = Effect::Record::Edited;
+  const std::size_t mistakes = describer.report.diagnostics.size();
+  effect.consults = describeKeys(describer, setting["on"]);
+  const Setting key = setting["key"].present() ? setting["key"] : setting["on"];
+  // `on` is read again as the reference's key, which would report its mistakes twice.
+  if (!setting["key"].present() && describer.report.diagnostics.size() > mistakes &&
+      describer.report.failed())
+    return;
+  const std::optional<std::size_t> reference = describer.findReference(setting["with"]);
+  const Setting into = setting["into"];
+  if (!reference || !into.value.isText()) return;
+
+  auto keys = std::make_unique<JoinKeys>();
+  keys->reference = *reference;
+  describer.sight = {.of = Describer::Sight::Of::Reference, .reference = *reference};
+  keys->ofReference = describeKeys(describer, key);
+  describer.sight = {};
+  if (keys->ofReference.size() != effect.consults.size())
+    return describer.report.error(key, Code::BadOption, {"'key' must have as many parts as 'on'"});
+  const Site site = describer.siteOf(into);
+  effect.writes.push_back(
+      {describer.fixedPath(into, into.text()),
+       &describer.derived(signatureOfMatch(setting), {&describer.recordOfReference(*reference, site)}, site),
+       site});
+  step.details = std::move(keys);
+}
+
+constexpr OptionSpec kJoinOptions[] = {
+    {"with!", "text", FW_DOC("One of `references`.")},
+    {"on!", "expression|expression[]",
+     FW_DOC("This record's key. One that is absent or `''` matches nothing.")},
+    {"key", "expression|expression[]",
+     FW_DOC("The key of the reference's records; by default the same as `on`.")},
+    {"into!", "path", FW_DOC("The field for the match.")},
+    {"many", "boolean",
+     FW_DOC("Write the list of all matches, in their order. Otherwise a second match rejects the record.")},
+    {"ifNone", "'keep'|'filter'|'reject'",
+     FW_DOC("What becomes of a record without a match. With `keep`, the default, nothing is written, or `[]` "
+            "with `many`.")},
+};
+
+}  // namespace
+
+const StepSpec kJoinStep{
+    .verb = "join",
+    .type = "options",
+    .options = kJoinOptions,
+    .describe = describeJoin,
+    .plan = planAs<JoinStep>,
+    .doc = FW_DOC(
+        "Adds the record of a reference whose key equals this record's, as `==` compares.",
+        Example{
+            R"({"references":{"users":{}},"steps":[{"join":{"with":"users","on":"by","key":"id","into":"user"}}]})",
+            R"({"by":7,"user":{"id":7,"name":"Ada"}})", R"({"by":7})", R"({"id":7,"name":"Ada"})"}),
+    .keeps = Keeps::Nothing,
+};
+
+}  // namespace fieldwright

@@ -1,0 +1,128 @@
+// The steps that filter a record because of those before it: `limit` and `distinct`.
+#include "base/arena_list.hpp"
+#include "steps/steps.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+class LimitStep final : public Step {
+ public:
+  LimitStep(Planner& /*planner*/, const StepTree& step)
+      : skipped_(static_cast<std::uint64_t>(step.setting["skip"].count())),
+        last_(step.effect.passesFirst.value_or(UINT64_MAX)) {}
+
+  Flow apply(Context& context, Downstream& /*downstream*/) const override {
+    const std::uint64_t place = ++context.stateOf<Places>(this).taken;
+    return place > skipped_ && place <= last_ ? Flow::Next : Flow::Filtered;
+  }
+
+ private:
+  /// A record that is rejected later keeps its place, so nothing is taken back.
+  struct Places final : RunState {
+    explicit Places(Context& /*context*/) {}
+    std::uint64_t taken = 0;
+  };
+
+  std::uint64_t skipped_;
+  std::uint64_t last_;
+};
+
+void describeLimit(Describer& describer, StepTree& step) {
+  step.effect.record = Effect::Record::Edited;
+  const Setting& setting = step.setting;
+  const std::int64_t count = (setting.value.isObject() ? setting["count"] : setting).count(-1);
+  if (count >= 0)
+    step.effect.passesFirst =
+        static_cast<std::uint64_t>(count) + static_cast<std::uint64_t>(setting["skip"].count());
+  if (setting.value.isObject() && setting.value.members().empty())
+    describer.report.error(setting, Code::MissingKey, {"'limit' needs 'count', 'skip' or both"});
+}
+
+class SeenKeys final : public RunState {
+ public:
+  explicit SeenKeys(Context& context) : arena_(context.held) {}
+
+  /// False if it was there already.
+  bool add(std::string_view key) {
+    std::uint32_t number = index_.find(key);
+    if (number == KeyIndex::kAbsent) {
+      number = index_.add(arena_, arena_.copy(key));
+      passed_.push(arena_, false);
+    }
+    if (passed_[number]) return false;
+    passed_[number] = true;
+    ofThisRecord_.push_back(number);
+    return true;
+  }
+
+  void recordAccepted() override { ofThisRecord_.clear(); }
+  void recordRejected() override {
+    for (const std::uint32_t number : ofThisRecord_) passed_[number] = false;
+    ofThisRecord_.clear();
+  }
+
+  Buffer identity;
+
+ private:
+  Arena arena_;
+  KeyIndex index_;
+  /// By a key's number; false once it is forgotten.
+  ArenaList<bool> passed_;
+  std::vector<std::uint32_t> ofThisRecord_;
+};
+
+class DistinctStep final : public Step {
+ public:
+  DistinctStep(Planner& planner, const StepTree& step)
+      : keys_(planner.nodes(step.effect.consults)), site_(step.site) {}
+
+  Flow apply(Context& context, Downstream& /*downstream*/) const override {
+    auto& seen = context.stateOf<SeenKeys>(this);
+    seen.identity.clear();
+    for (const Node* key : keys_) appendIdentity(context, key->evaluate(context), seen.identity);
+    context.site = &site_;
+    return seen.add(seen.identity.view()) ? Flow::Next : Flow::Filtered;
+  }
+
+ private:
+  Operands keys_;
+  Site site_;
+};
+
+void describeDistinct(Describer& describer, StepTree& step) {
+  step.effect.record = Effect::Record::Edited;
+  step.effect.consults = describeKeys(describer, step.setting);
+}
+
+constexpr OptionSpec kLimitOptions[] = {
+    {"count", "count", FW_DOC("How many records pass; by default all.")},
+    {"skip", "count", FW_DOC("How many come before those.")},
+};
+
+}  // namespace
+
+const StepSpec kLimitStep{
+    .verb = "limit",
+    .type = "count|options",
+    .options = kLimitOptions,
+    .describe = describeLimit,
+    .plan = planAs<LimitStep>,
+    .doc =
+        FW_DOC("Passes that many records; the others count as filtered. One that a later step rejects keeps "
+               "its place. Straight after `sort`, only those are held.",
+               Example{R"({"limit":{"skip":1,"count":1}})", R"({"n":2})", "{\"n\":1}\n{\"n\":2}\n{\"n\":3}"}),
+};
+
+const StepSpec kDistinctStep{
+    .verb = "distinct",
+    .type = "expression|expression[]",
+    .describe = describeDistinct,
+    .plan = planAs<DistinctStep>,
+    .doc = FW_DOC("Passes the first record of each key, compared as `==` does; the others count as filtered. "
+                  "Only keys are held, and that of a rejected record is forgotten.",
+                  Example{R"-({"distinct":"lower(tag)"})-", "{\"tag\":\"A\"}\n{\"tag\":\"b\"}",
+                          "{\"tag\":\"A\"}\n{\"tag\":\"b\"}\n{\"tag\":\"a\"}"}),
+};
+
+}  // namespace fieldwright
