@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { MappingSource } from "../../dist/source/mapping-source.js";
 import { printJson, printYaml } from "../../dist/source/print.js";
@@ -24,7 +25,7 @@ describe("YAML", () => {
   test.each([
     ["a: 1\nb: @id", 2, "double quotes"],
     ["a: 'x' == b", 1, "double quotes"],
-    ["a: !exists(b)", 1, "double quotes"],
+    ["a: !exists(b)", 1, "not exists(a)"],
     ["a: 1\na: 2", 2, "repeated"],
     ["a: .inf", 1, "no number"],
     ["a: *b", 1, "no anchor"],
@@ -38,6 +39,114 @@ describe("YAML", () => {
     expect(() => toJson(yaml)).toThrow(
       expect.objectContaining({ diagnostics, message: expect.stringContaining(words) }),
     );
+  });
+});
+
+/** The text with a ▸ where each diagnostic points. */
+function marked(text, diagnostics) {
+  const source = new MappingSource(text);
+  const offsets = diagnostics.map((each) => source.locateMistake(each).start);
+  return offsets.reduceRight((result, at) => `${result.slice(0, at)}▸${result.slice(at)}`, text);
+}
+
+function errorOf(text) {
+  try {
+    toJson(text);
+  } catch (error) {
+    return error.diagnostics[0];
+  }
+}
+
+describe("YAML that is not what its author meant", () => {
+  test.each([
+    ["filter: ▸! exists(a)", "not exists(a)"],
+    ["filter: ▸! (a or b)", "tag"],
+    ["a: [x, ▸! y]", "tag"],
+    ["a: ▸! [x]", "tag"],
+    ["t: ▸#text", "comment"],
+    ["t:\n  ▸#text\nu: 1", "comment"],
+    ["t:\n  - ▸#text & 'x'", "comment"],
+    ["s: { t: ▸#text }\nu: 1", "comment"],
+    ["s: { a: f(x▸, y), b: 1 }", "double quotes"],
+    ["s: { a: f(x▸, 'y', 2) }", "double quotes"],
+    ["s: [f(a▸, g(b, c))]", "double quotes"],
+    ["s: { a: x & '▸, ' & y }", "double quotes"],
+    ["s: { a: split(x▸, ',') }", "double quotes"],
+    ["s: { a: map(xs▸, x => {a: 1}) }", "double quotes"],
+    ["s:\n  - concat(a, 'b▸: c')", "double quotes"],
+    ["s: { a: x▸[0] }", "double quotes"],
+    ["s:\n  - set:\n      a: x\n        ▸b: y\n      c: z", "indented too far"],
+    ['s:\n  - set:\n      a: "x"\n        ▸b: y', "indented too far"],
+    ["s:\n  - set:\n        ▸a: x\n      b: y", "indented too far"],
+    ["s:\n  - filter: a\n    ▸- set: {}", "indented too far"],
+    ["s:\n  - set:\n      a: x\n     ▸b: y", "matches no level"],
+    ['s:\n  a: ▸"x\n  b: y\n', "never closed"],
+    ['s:\n  - a: ▸"x\n      b: "y"\n', "never closed"],
+    ["s:\n  - a: ▸'x\n  - b: y\n", "never closed"],
+    ["s:\n  - set: ▸{ a: x\n  - b: y\n", "never closed"],
+  ])("is refused at its cause: %j", (expected, words) => {
+    const text = expected.replace("▸", "");
+    const error = errorOf(text);
+    expect(marked(text, [error])).toBe(expected);
+    expect(`${error.message} ${error.hint}`).toContain(words);
+  });
+
+  test.each([
+    "red: ▸#ff0000",
+    "message: order ▸#5 is late",
+    "a:\n  ▸#text: x\n  b: y",
+    "a: ▸&b and c",
+    "a: \"matches(x, '▸\\bword')\"",
+    "a: { n: 1,▸5 }",
+    "a: { ▸id, name }",
+    "a: { ▸id:x }",
+    "remove:\n  - a\n    ▸- b",
+    // These are as they should be.
+    "a: x # note\nb: y #note\nc: # nothing\nd: #note\n  e: 1",
+    "a: &x 1\nb: *x\nc: !!str 2",
+    "a: |\n  #text: x\nb: c\n  - d",
+    'a: "\\\\b"',
+    "variables: { a, b }",
+    "a: { open: (, close: ), sad: :(, name: O'Brien, other: D'Arcy, note: it (or not), b: null }",
+  ])("warns where marked: %j", (expected) => {
+    const text = expected.replace("▸", "");
+    expect(errorOf(text)).toBeUndefined();
+    expect(marked(text, new MappingSource(text).warnings)).toBe(expected);
+  });
+
+  test.each([
+    ["a: x & ' #' & y", "syntax", "comment"],
+    ["a: x ?? #note", "syntax", "comment"],
+    ["{ a: f(x, b: 1 }", "syntax", "comma"],
+    ["a: 'open'", "path_not_found", `"'open'"`],
+    ["a: x y # note", "syntax", "the core's"],
+    ["a: open", "path_not_found", "the core's"],
+  ])("explains the core's complaint about %j", (text, code, words) => {
+    expect(new MappingSource(text).explain({ code, pointer: "/a", hint: "the core's" }).hint).toContain(
+      words,
+    );
+  });
+
+  const examples = readdirSync(new URL("../../examples", import.meta.url), { recursive: true })
+    .filter((path) => path.endsWith("mapping.yaml"))
+    .map((path) => readFileSync(new URL(`../../examples/${path}`, import.meta.url), "utf8"));
+
+  test.each([
+    ["indented too far", /^( +[\w"@]+: \S)/, "  $1"],
+    ["left with an open quote", /^( +\w+: )([a-z][^"]*)$/, '$1"$2'],
+  ])("a line of an example is marked when it is %s", (_slip, pattern, replacement) => {
+    const missed = [];
+    let tried = 0;
+    for (const lines of examples.map((text) => text.split("\n"))) {
+      lines.forEach((line, index) => {
+        const error =
+          pattern.test(line) && errorOf(lines.with(index, line.replace(pattern, replacement)).join("\n"));
+        if (error) tried++;
+        if (error && error.line !== index + 1) missed.push([line, error.message]);
+      });
+    }
+    expect(tried).toBeGreaterThan(3);
+    expect(missed).toEqual([]);
   });
 });
 

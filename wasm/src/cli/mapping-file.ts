@@ -55,6 +55,7 @@ export async function compileMappingFile(
   const reporter = new Reporter(inputName(path), source);
   try {
     const written = source.toMapping();
+    for (const warning of source.warnings) console.error(reporter.inMapping(warning));
     const { mapping, ...formats } = inputs ? withFormats(written, options, inputs) : { mapping: written };
     const plan = await Plan.compile(nodePlatform, mapping, compileOptions(options, formats));
     for (const warning of plan.description.warnings) console.error(reporter.inMapping(warning));

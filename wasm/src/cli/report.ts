@@ -47,7 +47,8 @@ export class Reporter {
   }
 
   /** A mistake in the mapping, or a warning about it: its place, its line, a caret and a hint. */
-  inMapping(diagnostic: Diagnostic): string {
+  inMapping(found: Diagnostic): string {
+    const diagnostic = this.#source.explain(found);
     const { text } = this.#source;
     const range = this.#source.locateMistake(diagnostic);
     if (!range) return [headline(this.#path, diagnostic), ...hintLines(diagnostic)].join("\n");

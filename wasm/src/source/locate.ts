@@ -56,18 +56,27 @@ function rangeInScalar(text: string, scalar: Scalar, span: Range): Range {
   return { start, end: Math.max(start, ranges[visibleBefore(span.end) - 1]?.end ?? start) };
 }
 
-/** A pointer that leads nowhere gives the last place on its way. */
-export function locatePointer(text: string, document: Document, diagnostic: Diagnostic): Range | undefined {
+function follow(document: Document, pointer: string): Place & { arrived: boolean } {
   let place: Place = { value: document.contents };
   let arrived = true;
-  for (const token of (diagnostic.pointer ?? "").split("/").slice(1)) {
+  for (const token of pointer.split("/").slice(1)) {
     const parent = isAlias(place.value) ? place.value.resolve(document) : place.value;
     const child = childOf(parent, token.replaceAll("~1", "/").replaceAll("~0", "~"));
     arrived = child !== undefined;
     if (!child) break;
     place = child;
   }
-  const { key, value } = place;
+  return { key: place.key, value: place.value, arrived };
+}
+
+export function scalarAt(document: Document, pointer: string): Scalar.Parsed | undefined {
+  const { value, arrived } = follow(document, pointer);
+  return arrived && isScalar(value) ? (value as Scalar.Parsed) : undefined;
+}
+
+/** A pointer that leads nowhere gives the last place on its way. */
+export function locatePointer(text: string, document: Document, diagnostic: Diagnostic): Range | undefined {
+  const { key, value, arrived } = follow(document, diagnostic.pointer ?? "");
   const { span, code } = diagnostic;
   const isWritten = isScalar(value) && value.range?.[0] !== value.range?.[1];
   if (isWritten && arrived && span) return rangeInScalar(text, value, span);

@@ -1,26 +1,16 @@
 // A mapping as a person wrote it: JSON, YAML or an XML export. For the command and the playground.
-import { type Document, parseDocument, type YAMLError } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import { type Diagnostic, MappingError } from "../errors.ts";
 import { parseValue } from "../values/parse.ts";
-import { locatePointer, offsetAt, positionAt, type Range } from "./locate.ts";
-import { YamlMistake, yamlToJson } from "./yaml-to-json.ts";
+import { locatePointer, offsetAt, positionAt, type Range, scalarAt } from "./locate.ts";
+import { findSyntaxError } from "./yaml-errors.ts";
+import { YamlFault } from "./yaml-fault.ts";
+import { findLosses, hintForScalar, type Losses } from "./yaml-losses.ts";
+import { yamlToJson } from "./yaml-to-json.ts";
 
 export type Syntax = "json" | "yaml" | "xml";
 
-const QUOTE_HINT =
-  "Put the whole key or expression in double quotes if it starts with a quote or one of @ ` [ { * & !, " +
-  "or holds ': '.";
-
-const YAML_WORDING: Partial<Record<YAMLError["code"], { message?: string; hint?: string }>> = {
-  BAD_SCALAR_START: { hint: QUOTE_HINT },
-  BLOCK_AS_IMPLICIT_KEY: { hint: QUOTE_HINT },
-  BLOCK_IN_FLOW: { hint: QUOTE_HINT },
-  TAG_RESOLVE_FAILED: { hint: QUOTE_HINT },
-  UNEXPECTED_TOKEN: { hint: QUOTE_HINT },
-  BAD_DQ_ESCAPE: { hint: "Inside double quotes, write a backslash twice; or leave the double quotes out." },
-  TAB_AS_INDENT: { hint: "Indent with spaces." },
-  MULTIPLE_DOCS: { message: "a mapping must be one YAML document", hint: "Remove the --- line." },
-};
+const MOST_WARNINGS = 20;
 
 function guessSyntax(text: string): Syntax {
   if (/^\s*<(?!<)/.test(text)) return "xml";
@@ -37,6 +27,7 @@ export class MappingSource {
   readonly text: string;
   readonly syntax: Syntax;
   #parsed: Document | undefined;
+  #found: Losses | undefined;
 
   constructor(text: string, syntax: Syntax = guessSyntax(text)) {
     this.text = text;
@@ -46,21 +37,33 @@ export class MappingSource {
   /** The text to give `compile`, with digits and key order as written. Throws MappingError for bad YAML. */
   toMapping(): string {
     if (this.syntax !== "yaml") return this.text;
-    const { errors, warnings, contents } = this.#document;
-    // One YAML error sets off others, so only the first is worth showing.
-    const error = errors[0] ?? warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-    if (error) {
-      const { message = error.message.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase()), hint } =
-        YAML_WORDING[error.code] ?? {};
-      throw this.#yamlError(error.pos[0], message, hint);
-    }
-    if (contents === null) throw this.#yamlError(0, "the mapping is empty", "Start with 'steps: []'.");
     try {
-      return yamlToJson(this.#document);
-    } catch (mistake) {
-      if (!(mistake instanceof YamlMistake)) throw mistake;
-      throw this.#yamlError(mistake.offset, mistake.message, mistake.hint);
+      const fault = findSyntaxError(this.text, this.#document) ?? this.#losses.errors[0];
+      if (fault) throw fault;
+      if (this.#document.contents) return yamlToJson(this.#document);
+      throw new YamlFault(0, "the mapping is empty", "Start with 'steps: []'.");
+    } catch (fault) {
+      if (!(fault instanceof YamlFault)) throw fault;
+      const diagnostic = this.#diagnosticOf(fault, "error");
+      const { line, column, message, hint } = diagnostic;
+      throw new MappingError(`line ${line}, column ${column}: ${message}${hint ? `\n  ${hint}` : ""}`, [
+        diagnostic,
+      ]);
     }
+  }
+
+  /** Where YAML may have dropped something. They belong before the warnings of `compile`. */
+  get warnings(): Diagnostic[] {
+    if (this.syntax !== "yaml" || this.#document.errors.length > 0) return [];
+    return this.#losses.warnings.slice(0, MOST_WARNINGS).map((fault) => this.#diagnosticOf(fault, "warning"));
+  }
+
+  /** A diagnostic of the core's, with a better hint if YAML's reading of its expression is the likely cause. */
+  explain(diagnostic: Diagnostic): Diagnostic {
+    if (this.syntax !== "yaml" || diagnostic.pointer === undefined) return diagnostic;
+    const scalar = scalarAt(this.#document, diagnostic.pointer);
+    const hint = scalar && hintForScalar(this.text, scalar, diagnostic);
+    return hint ? { ...diagnostic, hint } : diagnostic;
   }
 
   /** As JavaScript values; undefined for XML, and for YAML that holds only comments. */
@@ -91,10 +94,18 @@ export class MappingSource {
     return this.#parsed;
   }
 
-  #yamlError(offset: number, message: string, hint?: string): MappingError {
-    const { line, column } = positionAt(this.text, offset);
-    return new MappingError(`line ${line}, column ${column}: ${message}${hint ? `\n  ${hint}` : ""}`, [
-      { severity: "error", code: "invalid_yaml", message, ...(hint && { hint }), line, column },
-    ]);
+  get #losses(): Losses {
+    this.#found ??= findLosses(this.text, this.#document);
+    return this.#found;
+  }
+
+  #diagnosticOf({ offset, message, hint }: YamlFault, severity: Diagnostic["severity"]): Diagnostic {
+    return {
+      severity,
+      code: "invalid_yaml",
+      message,
+      ...(hint && { hint }),
+      ...positionAt(this.text, offset),
+    };
   }
 }
