@@ -37,6 +37,8 @@ struct Diagnostic {
   /// If the run was given `fileNames`: the document that the record is in, and its number there.
   std::string file;
   std::uint64_t recordInFile = 0;
+  /// The one of `inputs` or `references` that the fault is in.
+  std::string input;
   /// For a fault in one field of a record: that field, as `lines[2].qty`, and the input fields it comes from.
   std::optional<std::string> path;
   std::vector<std::string> sources;
@@ -132,6 +134,8 @@ struct RunOptions {
   bool allErrors = false;
   /// A document that cannot be read to its end is one reject, and the next one follows.
   bool skipBadFiles = false;
+  /// Each document is only the start of a file: it ends, without a fault, after its last whole record.
+  bool cutShort = false;
 };
 
 struct Event {
@@ -179,7 +183,7 @@ class Run {
   enum class State : std::uint8_t {
     /// Give input `wantedInput()` more bytes, or end it.
     NeedsInput,
-    /// About 64 KiB of output or events is waiting.
+    /// About 64 KiB of output or events is waiting, or some milliseconds of work have been done.
     Paused,
     Done,
   };

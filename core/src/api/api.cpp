@@ -96,7 +96,7 @@ const std::vector<Diagnostic>& Mapper::warnings() const {
 }
 
 std::string Mapper::lineage() const {
-  return lineageOf(plan_->tree);
+  return Lineage(plan_->tree).toJson();
 }
 
 std::vector<std::string> Mapper::inputNames() const {

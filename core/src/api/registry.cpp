@@ -7,13 +7,31 @@
 
 namespace fieldwright {
 
+namespace {
+
+constexpr const StepSpec* kSteps[] = {
+    &kSelectStep,  &kSetStep,      &kDefaultStep, &kRenameStep,    &kRemoveStep, &kFilterStep,
+    &kRequireStep, &kExplodeStep,  &kFlattenStep, &kUnflattenStep, &kLookupStep, &kConformStep,
+    &kEachStep,    &kLetStep,      &kLogStep,     &kStatusStep,    &kGroupStep,  &kNestStep,
+    &kLimitStep,   &kDistinctStep, &kJoinStep,    &kSwitchStep,    &kForkStep,   &kWriteStep,
+};
+constexpr Synonym kSynonyms[] = {
+    {"toUpperCase", "upper"}, {"uppercase", "upper"},   {"toLowerCase", "lower"},
+    {"lowercase", "lower"},   {"string", "text"},       {"toString", "text"},
+    {"toNumber", "number"},   {"parseFloat", "number"}, {"parseInt", "integer"},
+    {"len", "length"},        {"size", "count"},        {"includes", "contains"},
+    {"unique", "distinct"},   {"average", "avg"},       {"log", "ln"},
+    {"concat", "join"},
+};
+
+// A direct call keeps the code that recognises a configuration out of the second module.
+std::optional<Imported> recogniseAndImport(const ImportRequest& request) {
+  return importConfiguration(request);
+}
+
+}  // namespace
+
 const Registry& fullRegistry() {
-  static constexpr const StepSpec* kSteps[] = {
-      &kSelectStep,  &kSetStep,      &kDefaultStep, &kRenameStep,    &kRemoveStep, &kFilterStep,
-      &kRequireStep, &kExplodeStep,  &kFlattenStep, &kUnflattenStep, &kLookupStep, &kConformStep,
-      &kEachStep,    &kLetStep,      &kLogStep,     &kStatusStep,    &kGroupStep,  &kNestStep,
-      &kLimitStep,   &kDistinctStep, &kJoinStep,    &kSwitchStep,    &kForkStep,   &kWriteStep,
-  };
   static const FunctionFamily kFamilies[] = {
       {"presence", presenceFunctions()},
       {"convert", convertFunctions()},
@@ -29,18 +47,30 @@ const Registry& fullRegistry() {
       {"compat", compatStreamSetsFunctions(), true},
       {"compat", compatGeoEventFunctions(), true},
   };
-  static constexpr Synonym kSynonyms[] = {
-      {"toUpperCase", "upper"}, {"uppercase", "upper"},   {"toLowerCase", "lower"},
-      {"lowercase", "lower"},   {"string", "text"},       {"toString", "text"},
-      {"toNumber", "number"},   {"parseFloat", "number"}, {"parseInt", "integer"},
-      {"len", "length"},        {"size", "count"},        {"includes", "contains"},
-      {"unique", "distinct"},   {"average", "avg"},       {"log", "ln"},
-      {"concat", "join"},
-  };
   static constexpr const InputSpec* kInputs[] = {&kJsonInput, &kNdjsonInput, &kXmlInput, &kCsvInput};
   static constexpr const OutputSpec* kOutputs[] = {&kNdjsonOutput, &kJsonOutput, &kXmlOutput,
                                                    &kCsvOutput,    &kTextOutput, &kSourceOutput};
-  static const Registry kRegistry{kSteps, kFamilies, kSynonyms, kInputs, kOutputs, importConfiguration};
+  static const Registry kRegistry{kSteps, kFamilies, kSynonyms, kInputs, kOutputs, recogniseAndImport};
+  return kRegistry;
+}
+
+const Registry& slimRegistry() {
+  static const FunctionFamily kFamilies[] = {
+      {"presence", presenceFunctions()}, {"convert", convertFunctions()}, {"text", textFunctions()},
+      {"number", numberFunctions()},     {"time", timeFunctions()},       {"list", listFunctions()},
+      {"object", objectFunctions()},     {"other", otherFunctions()},
+  };
+  static constexpr const InputSpec* kInputs[] = {&kJsonInput, &kNdjsonInput, &kCsvInput};
+  static constexpr const OutputSpec* kOutputs[] = {&kNdjsonOutput, &kJsonOutput, &kCsvOutput, &kTextOutput,
+                                                   &kSourceOutput};
+  static const Registry kRegistry{.steps = kSteps,
+                                  .functions = kFamilies,
+                                  .synonyms = kSynonyms,
+                                  .inputs = kInputs,
+                                  .outputs = kOutputs,
+                                  .hintOnLacking =
+                                      "fieldwright/slim has no regexes, XML, xlsx, schemas or importers: "
+                                      "import from \"fieldwright\" for those."};
   return kRegistry;
 }
 

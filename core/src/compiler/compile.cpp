@@ -139,6 +139,7 @@ class Compilation {
     const std::size_t importDiagnostics = report_.diagnostics.size();
     tree_.mapping = mapping;
     Describer(tree_, registry_).describe(options_);
+    hintAtLargerRegistry(importDiagnostics);
     Planner(plan_).planAll();
     for (const InputTree& input : tree_.inputs) checkEncoding(input.section["encoding"]);
     for (const InputTree& reference : tree_.references) checkEncoding(reference.section["encoding"]);
@@ -147,6 +148,15 @@ class Compilation {
     for (Diagnostic& diagnostic : std::span(report_.diagnostics).subspan(importDiagnostics))
       pointIntoSource(sources_, diagnostic);
     plan_.sources = std::move(sources_);
+  }
+
+  // An unknown key may be one of a feature, or of another system's export, that this registry lacks.
+  void hintAtLargerRegistry(std::size_t from) {
+    if (registry_.hintOnLacking == nullptr) return;
+    for (Diagnostic& diagnostic : std::span(report_.diagnostics).subspan(from)) {
+      if (hasCode(diagnostic, Code::UnknownKey) || diagnostic.pointer == "")
+        diagnostic.hint += concat({diagnostic.hint.empty() ? "" : " ", registry_.hintOnLacking});
+    }
   }
 
   void checkEncoding(const Setting& encoding) {

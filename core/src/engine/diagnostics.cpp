@@ -98,6 +98,7 @@ std::string diagnosticToJson(const Diagnostic& diagnostic) {
   addNumber("column", diagnostic.column);
   if (!diagnostic.file.empty()) json += concat({R"(,"file":)", quoteJson(diagnostic.file)});
   addNumber("recordInFile", diagnostic.recordInFile);
+  if (!diagnostic.input.empty()) json += concat({R"(,"input":)", quoteJson(diagnostic.input)});
   return json += '}';
 }
 

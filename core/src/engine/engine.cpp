@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
+
 #include "engine/references.hpp"
 
 namespace fieldwright {
@@ -26,6 +27,11 @@ FW_COLD [[noreturn]] void failMisuse(const char* message) {
   throw Error({makeDiagnostic(Code::Misuse, {message})});
 }
 
+FW_COLD void noteInput(const Source& source, Diagnostic& diagnostic) {
+  diagnostic.input = source.planned.name.asText();
+  diagnostic.message += concat({" (in input '", diagnostic.input, "')"});
+}
+
 }  // namespace
 
 FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options, Projecting projecting)
@@ -40,6 +46,8 @@ FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& optio
     sources_.push_back(std::make_unique<Source>(*plan_, input, context_, plan_->holding.parentNeeds,
                                                 options.trace ? Projecting::Never : projecting,
                                                 options.recordsIn));
+    sources_.back()->skipsBadDocuments = options.skipBadFiles;
+    sources_.back()->cutShort = options.cutShort;
     if (!sideBySide_) break;
     inRow_.push_back(0);
   }
@@ -166,7 +174,7 @@ FW_COLD void Engine::joinSideBySide() {
     text.append(record.source);
     if (record.fault && !joined_.fault) {
       joined_.fault = std::move(record.fault);
-      joined_.fault->message += concat({" (in input '", source.planned.name.asText(), "')"});
+      noteInput(source, *joined_.fault);
     }
   }
   joined_.value = row.finish();
@@ -226,8 +234,7 @@ FW_COLD Diagnostic Engine::explain(Failure& failure) {
   Diagnostic& diagnostic = failure.diagnostic;
   if (diagnostic.record != 0) return std::move(diagnostic);
   const Source& source = *sources_[std::min(wanted_, sources_.size() - 1)];
-  if (diagnostic.line != 0 && sideBySide_)
-    diagnostic.message += concat({" (in input '", source.planned.name.asText(), "')"});
+  if (diagnostic.line != 0 && sideBySide_) noteInput(source, diagnostic);
   const bool isNamed = wanted_ == 0 && source.documentNo > 0 && source.documentNo <= context_.files.size();
   if (isNamed && diagnostic.line != 0) diagnostic.file = context_.files[source.documentNo - 1].name;
   if (diagnostic.line != 0 && source.documentNo > 1 && diagnostic.file.empty())

@@ -75,6 +75,7 @@ std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t fro
     takeBackOutput();
     throw;
   }
+  batchWork_ += context_.limits.work - context_.workLeft();
   accept();
   return {};
 }
@@ -227,6 +228,7 @@ FW_COLD void Pipeline::takeBackOutput() {
 
 FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
   counts = before;
+  batchWork_ += kWorkOfCatching + context_.limits.work - context_.workLeft();
   takeBackOutput();
   handovers_.clear();
   for (const std::unique_ptr<Collector>& collector : collectors_) {
@@ -331,6 +333,7 @@ void Pipeline::clearOutput() {
   waitingBytes_ = 0;
   events.clear();
   eventBytes_ = 0;
+  batchWork_ = 0;
 }
 
 FW_COLD Summary Pipeline::summary() const {

@@ -27,8 +27,10 @@ class Pipeline final : private Downstream {
   bool finishNextCollector();
   void finishOutput();
 
-  /// Whether enough is waiting that the caller should take it.
-  [[nodiscard]] bool isFull() const { return waitingBytes_ + eventBytes_ >= kBatchBytes; }
+  /// Whether enough is waiting that the caller should take it, or it is time to let the caller breathe.
+  [[nodiscard]] bool isFull() const {
+    return waitingBytes_ + eventBytes_ >= kBatchBytes || batchWork_ >= kBatchWork;
+  }
   [[nodiscard]] std::string_view output(std::size_t number) const { return sinks_.at(number).bytes.view(); }
   /// For a trace, the trace.
   [[nodiscard]] std::string_view mainOutput() const { return sinks_.back().bytes.view(); }
@@ -43,6 +45,7 @@ class Pipeline final : private Downstream {
 
  private:
   static constexpr std::size_t kBatchBytes = 64 * kKiB;
+  static constexpr std::uint64_t kBatchWork = 1'000'000;
   /// One output of the run.
   struct Sink {
     /// Null for the main one of a mapping that has none.
@@ -94,6 +97,7 @@ class Pipeline final : private Downstream {
   std::size_t finishedSteps_ = 0;
   std::size_t waitingBytes_ = 0;
   std::size_t eventBytes_ = 0;
+  std::uint64_t batchWork_ = 0;
   std::uint64_t tickets_ = 0;
   /// What the records released by collectors have spent.
   std::uint64_t releasedWork_ = 0;

@@ -37,6 +37,7 @@ class ReferenceReader {
     } catch (Failure& failure) {
       Diagnostic& diagnostic = failure.diagnostic;
       diagnostic.message = concat({"in the reference '", reference.name, "': ", diagnostic.message});
+      diagnostic.input = reference.name;
       if (context_.site != nullptr) context_.site->locate(diagnostic);
       Site{source.planned.pointer}.locate(diagnostic);
       if (hasCode(diagnostic, Code::LimitHeldBytes))

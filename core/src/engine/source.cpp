@@ -37,17 +37,43 @@ FW_COLD void Source::startDocument() {
   if (documentNo < context_.files.size() && &planned == plan_.inputs.data())
     context_.files[documentNo].recordsBefore = recordCount;
   ++documentNo;
+  documentEnded_ = abandoned_ = false;
   text.restart();
   decoder_.emplace(plan_.host, text, recordLines_ ? "" : planned.encoding, format_.declaresEncoding());
   reader_ = format_.open({context_, text, projection_, parentNeeds_, planned.pointer});
 }
 
 void Source::endDocument(bool last) {
-  decoder().end();
+  Decoder& current = decoder();
+  if (!cutShort) current.end();
+  documentEnded_ = true;
   lastDocument_ = last;
 }
 
-ReadResult Source::next() {
+FW_COLD ReadResult Source::closeDocument() {
+  reader_.reset();
+  return lastDocument_ ? ReadResult::End : ReadResult::NeedsInput;
+}
+
+ReadResult Source::readOrAbandon() {
+  if (abandoned_ && reader_) {
+    text.consume(text.pending().size());
+    return documentEnded_ ? closeDocument() : ReadResult::NeedsInput;
+  }
+  try {
+    return read();
+  } catch (Failure& failure) {
+    if (hasCode(failure.diagnostic, Code::LimitHeldBytes)) throw;
+    abandoned_ = true;
+    ++recordCount;
+    failure.diagnostic.message += "; the rest of this document is skipped";
+    record = {.position = {failure.diagnostic.line, failure.diagnostic.column},
+              .fault = std::move(failure.diagnostic)};
+    return ReadResult::Record;
+  }
+}
+
+ReadResult Source::read() {
   if (!reader_) return lastDocument_ ? ReadResult::End : ReadResult::NeedsInput;
   if (recordCount == projectFrom_) {
     projection_.kept = kept_;
@@ -69,9 +95,8 @@ ReadResult Source::next() {
       fault.column = position.column;
     }
     throw Failure{Reach::Run, std::move(fault)};
-  } else if (result == ReadResult::End) {
-    reader_.reset();
-    return lastDocument_ ? ReadResult::End : ReadResult::NeedsInput;
+  } else if (result == ReadResult::End || (result == ReadResult::NeedsInput && documentEnded_ && cutShort)) {
+    return closeDocument();
   }
   return result;
 }

@@ -27,16 +27,22 @@ class Source {
   /// The current document's decoder.
   Decoder& decoder();
   void endDocument(bool last);
-  ReadResult next();
+  ReadResult next() { return skipsBadDocuments ? readOrAbandon() : read(); }
 
   const PlannedInput& planned;
   InputBuffer text;
   InputRecord record;
   std::uint64_t recordCount = 0;
   std::uint64_t documentNo = 0;
+  /// A fault that ends the reading of a document is one bad record, and the rest of that document is skipped.
+  bool skipsBadDocuments = false;
+  bool cutShort = false;
 
  private:
   void startDocument();
+  ReadResult read();
+  ReadResult readOrAbandon();
+  ReadResult closeDocument();
 
   const Plan& plan_;
   Context& context_;
@@ -52,6 +58,8 @@ class Source {
   std::optional<Decoder> decoder_;
   std::unique_ptr<Reader> reader_;
   bool lastDocument_ = false;
+  bool documentEnded_ = false;
+  bool abandoned_ = false;
 };
 
 }  // namespace fieldwright

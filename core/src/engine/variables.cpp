@@ -27,9 +27,11 @@ void CarriedVariables::assignGiven(std::string_view given) {
     if (declared == plan_.tree.variables.end()) {
       Speller speller(member.name());
       for (const DeclaredVariable& variable : plan_.tree.variables) speller.consider(variable.name);
-      failRun(
+      Diagnostic unknown = makeDiagnostic(
           Code::UnknownVariable, {"the mapping declares no variable '", member.name(), "'"},
           {speller.nearest().empty() ? "Declare it, with a default, under 'variables'." : speller.hint()});
+      unknown.pointer = "/variables";
+      throw Failure{Reach::Run, std::move(unknown)};
     }
     variables_[static_cast<std::size_t>(declared - plan_.tree.variables.begin())].value = member.value;
   }

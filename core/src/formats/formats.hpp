@@ -9,6 +9,8 @@ extern const InputSpec kJsonInput;
 extern const InputSpec kNdjsonInput;
 extern const InputSpec kXmlInput;
 extern const InputSpec kCsvInput;
+extern const InputSpec kTextInput;
+extern const InputSpec kXlsxInput;
 
 extern const OutputSpec kNdjsonOutput;
 extern const OutputSpec kJsonOutput;

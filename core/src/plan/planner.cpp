@@ -100,10 +100,11 @@ void Planner::planStep(const StepTree& step, PlannedStep& planned) {
 
 PlannedInput Planner::planInput(const InputTree& input, Projection projection) {
   const Setting& section = input.section;
-  PlannedInput planned{.name = input.name ? classifiedText(*input.name) : Value(),
-                       .pointer = arena().copy(section.pointer.text()),
-                       .encoding = section["encoding"].text(),
-                       .projection = std::move(projection)};
+  PlannedInput planned{
+      .name = input.name ? classifiedText(*input.name) : Value(),
+      .pointer = arena().copy(section.pointer.text()),
+      .encoding = input.spec != nullptr && input.spec->binary ? "" : section["encoding"].text(),
+      .projection = std::move(projection)};
   if (section["ifEmpty"].text() == "once") planned.ifEmpty = IfEmpty::Once;
   if (section["ifEmpty"].text() == "error") planned.ifEmpty = IfEmpty::Error;
   if (input.spec != nullptr) planned.format = input.spec->plan(*this, section, planned.projection);

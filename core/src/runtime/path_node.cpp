@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "base/utf8.hpp"
 #include "json/json.hpp"
 #include "number/number.hpp"
 #include "record/fields.hpp"
@@ -76,7 +77,7 @@ bool someItemHas(const Value& list, std::string_view key) {
   });
 }
 
-FW_COLD std::string hintForMiss(const Value& parent, std::string_view key) {
+FW_COLD std::string hintForMiss(Host& host, const Value& parent, std::string_view key) {
   if (parent.isList() && someItemHas(parent, key))
     return concat({"That is a list; read it with [*].", printName(key), " or [0].", printName(key), "."});
   if (!parent.hasMembers()) return {};
@@ -84,7 +85,13 @@ FW_COLD std::string hintForMiss(const Value& parent, std::string_view key) {
   Arena arena;
   std::vector<std::string_view> names;
   gatherNames(arena, parent, names);
+  const std::optional<std::string> composed = isAscii(key) ? std::nullopt : host.normalize(key, "NFC");
   for (const std::string_view name : names) {
+    if (composed && !isAscii(name) && host.normalize(name, "NFC") == composed) {
+      return concat({"The input has '", name,
+                     "', which differs only in Unicode normalisation: an accent may be part of its letter or "
+                     "follow it. Copy the name from there."});
+    }
     // An attribute's @ or an element's prefix is easy to leave out.
     const bool decorated =
         name.size() > key.size() && name.ends_with(key) &&
@@ -101,7 +108,7 @@ void noteMiss(Context& context, std::uint32_t probe, const Value& parent, std::s
   Probe& seen = context.probes[probe];
   if (seen.found || seen.misses >= kMissesExamined || parent.isAbsent()) return;
   ++seen.misses;
-  if (std::string hint = hintForMiss(parent, key); !hint.empty()) {
+  if (std::string hint = hintForMiss(context.host, parent, key); !hint.empty()) {
     context.nearNames.emplace_back(probe, std::move(hint));
     seen.misses = kMissesExamined;
   }

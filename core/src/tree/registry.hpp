@@ -70,6 +70,8 @@ struct InputSpec {
   Doc doc;
   /// Its documents bind prefixes of names, which an output may borrow.
   bool bindsPrefixes = false;
+  /// Its documents are not text, so `encoding` does not apply to them.
+  bool binary = false;
 };
 
 /// What is known at compile time of the records that reach an output.
