@@ -112,6 +112,7 @@ bool JsonParser::parse(Arena& arena, const Projection& projection, std::uint64_t
   arena_ = &arena;
   open_.clear();
   repeatedKey = {};
+  unabridged_ = projection.unabridged;
   const char* start = peek();
   Shape shape;
   const Rest rest = projection.copied ? Rest::Verbatim : Rest::Dropped;
@@ -308,7 +309,8 @@ void JsonParser::pushVerbatim(const std::uint32_t* first, const std::uint32_t* s
 
 bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& container) {
   const Projection& projection = *wanted.projection;
-  const bool readsAll = wanted.rest == Rest::Read;
+  const bool readsAll = wanted.rest == Rest::Read || (unabridged_ && wanted.rest == Rest::Verbatim);
+  const bool keepsText = wanted.rest == Rest::Verbatim && !readsAll;
   const std::size_t first = open_.size();
   Progress progress{.unwanted = token_, .mayRepeat = readsAll};
   char separator = ',';
@@ -326,7 +328,7 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
     const Projection* child = &projection;
     if (!projection.whole) child = !readsAll || opensContainer(*at) ? projection.find(key.asText()) : nullptr;
     const bool isWanted = child != nullptr || readsAll;
-    if (isWanted && wanted.rest == Rest::Verbatim) pushVerbatim(progress.unwanted, token_ - 1, shape);
+    if (isWanted && keepsText) pushVerbatim(progress.unwanted, token_ - 1, shape);
     token_ += 2;
     Value value;
     if (!isWanted && opensContainer(*at)) {
@@ -340,29 +342,31 @@ bool JsonParser::readMembers(Wanted wanted, Shape& shape, SourceContainer& conta
     progress.unwanted = token_;
     if (!readsAll) progress.note(static_cast<std::size_t>(child - projection.children.data()));
   }
-  if (wanted.rest == Rest::Verbatim) pushVerbatim(progress.unwanted, token_ - 1, shape);
+  if (keepsText) pushVerbatim(progress.unwanted, token_ - 1, shape);
   const auto size = static_cast<std::uint32_t>((open_.size() - first) / sizeof(Member));
   auto* members = arena_->allocate<Member>(size);
   copyBytes(reinterpret_cast<char*>(members), open_.data() + first, size * sizeof(Member));
   open_.truncate(first);
   container.children = members;
   container.size = size;
-  if (progress.mayRepeat && !areSurelyDistinct({members, size}))
-    foldRepeatedKeys(members, projection, container);
+  if (progress.mayRepeat && !areSurelyDistinct({members, size})) foldRepeatedKeys(members, wanted, container);
   return separator == '}';
 }
 
-// As in JSON.parse, a repeated key keeps its first place and takes its last value.
-void JsonParser::foldRepeatedKeys(Member* members, const Projection& projection, SourceContainer& container) {
+// As in JSON.parse, a repeated key keeps its first place and takes its last value. One that is only copied
+// stays as it is.
+void JsonParser::foldRepeatedKeys(Member* members, const Wanted& wanted, SourceContainer& container) {
+  const Projection& projection = *wanted.projection;
   KeyIndex& index = *arena_->make(KeyIndex());
   index.reserve(*arena_, container.size);
   auto* places = arena_->allocate<std::uint32_t>(container.size);
   for (const Member member : std::span(members, std::exchange(container.size, 0))) {
     const std::uint32_t known = index.size();
     const std::uint32_t number = index.add(*arena_, member.name());
-    if (number < known && !isVerbatim(member)) {
+    const bool named = number < known && (projection.whole || projection.find(member.name()) != nullptr);
+    if (named || (number < known && wanted.rest != Rest::Verbatim)) {
       repeatedKey = member.key;
-      if (projection.whole || projection.find(member.name()) != nullptr) ++folds_;
+      if (named) ++folds_;
       members[places[number]].value = member.value;
     } else {
       places[number] = container.size;

@@ -82,8 +82,7 @@ class JsonParser {
   char takeToken(Shape& shape);
   template <typename... Values>
   void push(const Values&... values);
-  [[gnu::noinline]] void foldRepeatedKeys(Member* members, const Projection& projection,
-                                          SourceContainer& container);
+  [[gnu::noinline]] void foldRepeatedKeys(Member* members, const Wanted& wanted, SourceContainer& container);
 
   StructuralIndex index_;
   const char* text_ = nullptr;
@@ -97,6 +96,7 @@ class JsonParser {
   std::string_view source_;
   /// How often a key that the mapping reads has come twice.
   std::uint32_t folds_ = 0;
+  bool unabridged_ = false;
 };
 
 }  // namespace fieldwright

@@ -44,6 +44,9 @@ class Reader {
   virtual ~Reader() = default;
   /// `record` comes in without a fault or a parent.
   virtual ReadResult next(InputRecord& record) = 0;
+  /// Whether all input so far has been given out, and nothing that was read since the first 32 records will
+  /// change what it does or warns of later. Pieces of a document are then mapped apart.
+  [[nodiscard]] virtual bool isBetweenRecords() const { return false; }
 };
 
 struct ReaderSetup {
@@ -61,6 +64,8 @@ class InputFormat {
   [[nodiscard]] virtual std::unique_ptr<Reader> open(const ReaderSetup& setup) const = 0;
   /// Whether a document names its own encoding, as XML does.
   [[nodiscard]] virtual bool declaresEncoding() const { return false; }
+  /// Its readers may say that they are between records.
+  bool splits = false;
 };
 
 /// One run's output. If a record is rejected the engine takes back its bytes and offers its `index` again, so
@@ -71,6 +76,13 @@ class Writer {
   /// Writes `context.record`; `index` records came before it.
   virtual void write(Context& context, std::uint64_t index, Buffer& out) = 0;
   virtual void finish(Context& /*context*/, std::uint64_t /*count*/, Buffer& /*out*/) {}
+
+  // Only for a format that `preserves`. These two tell of the whole document, in its order.
+
+  /// Text outside the records, cut only between tokens or inside text. `count` records have been written.
+  virtual void passText(std::string_view /*text*/, std::uint64_t /*count*/, Buffer& /*out*/) {}
+  /// What is written next stands for this record, which lasts until it has been mapped.
+  virtual void passRecord(const InputRecord& /*record*/, std::uint64_t /*count*/, Buffer& /*out*/) {}
 };
 
 class OutputFormat {
@@ -81,6 +93,12 @@ class OutputFormat {
   bool single = false;
   /// The engine copies the input's bytes to the output.
   bool copiesInput = false;
+  /// It writes the records into the document that they came from.
+  bool preserves = false;
+  /// Whether bytes that another run wrote for later records may simply be appended; AfterFirstRecord if both
+  /// runs must have begun with the same first record.
+  enum class Joins : std::uint8_t { Never, AfterFirstRecord, Always };
+  Joins joins = Joins::Never;
 };
 
 }  // namespace fieldwright

@@ -23,6 +23,8 @@ struct Projection {
   bool indexed = false;
   /// The record is `kept` only to be written as compact JSON, so a reader may leave JSON members verbatim.
   bool copied = false;
+  /// With `copied`: those members are read all the same, which must not change what is written.
+  bool unabridged = false;
 
   /// By a rough hash of its name, a child's position plus one; kSeveral if that does not tell.
   std::array<std::uint8_t, 64> places{};

@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "formats/formats.hpp"
 #include "formats/json/document_reader.hpp"
 #include "formats/json/json_formats.hpp"
@@ -32,7 +34,9 @@ JsonRecordsPath compilePath(Report& report, const Setting& setting) {
 template <typename JsonReader>
 class JsonInput final : public InputFormat {
  public:
-  explicit JsonInput(JsonRecordsPath path) : path_(std::move(path)) {}
+  explicit JsonInput(JsonRecordsPath path) : path_(std::move(path)) {
+    splits = std::is_same_v<JsonReader, JsonLineReader>;
+  }
 
   static std::unique_ptr<InputFormat> compile(Planner& planner, const Setting& section,
                                               const Projection& /*projection*/) {

@@ -12,6 +12,9 @@ class JsonLineReader final : public Reader {
   JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path);
 
   ReadResult next(InputRecord& record) override;
+  [[nodiscard]] bool isBetweenRecords() const override {
+    return lineEnd_ == nullptr && !inOversizedLine_ && !walker_;
+  }
 
  private:
   ReadResult nextLine(InputRecord& record);

@@ -39,7 +39,9 @@ class JsonWriter final : public Writer {
 
 class JsonOutput final : public OutputFormat {
  public:
-  JsonOutput(bool asList, unsigned indent) : asList_(asList), indent_(indent) {}
+  JsonOutput(bool asList, unsigned indent) : asList_(asList), indent_(indent) {
+    joins = asList ? Joins::AfterFirstRecord : Joins::Always;
+  }
 
   [[nodiscard]] std::unique_ptr<Writer> open(Context& /*context*/) const override {
     return std::make_unique<JsonWriter>(asList_, indent_);
@@ -65,6 +67,7 @@ FW_COLD std::unique_ptr<OutputFormat> compileJson(Planner& planner, const Output
   std::unique_ptr<OutputFormat> format =
       std::make_unique<JsonOutput>(!single, static_cast<unsigned>(indent.count()));
   format->single = single;
+  if (single) format->joins = OutputFormat::Joins::Never;
   return format;
 }
 

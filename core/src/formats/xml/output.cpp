@@ -170,6 +170,7 @@ std::unique_ptr<OutputFormat> compileXmlOutput(Planner& planner, const OutputTre
   auto output = std::make_unique<XmlOutput>();
   XmlOutputCompiler settings(planner, *output);
   output->single = section["single"].flag(shape.folded);
+  if (!output->single) output->joins = OutputFormat::Joins::AfterFirstRecord;
   output->declaration = section["declaration"].flag(true);
   output->root = settings.nameOf(section["root"], output->single ? "" : "records");
   output->record = settings.nameOf(section["record"], "record");

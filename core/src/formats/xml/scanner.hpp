@@ -50,6 +50,13 @@ class XmlScanner {
   /// Checks and passes the plain leaves that come next, and the space around them, up to one that is
   /// `wanted`. Returns whether there were any.
   bool skipLeaves(const Projection* wanted);
+  /// The input that comes next in an element, for a caller that knows whole children by their bytes and
+  /// then calls `pass`. It is empty wherever the bytes may not mean what they say.
+  [[nodiscard]] std::string_view unread() const {
+    const bool literal = mode_ == Mode::Content && !waiting_ && searched_ == 0 && !sawDoctype_;
+    return literal ? between(at_, end_) : std::string_view();
+  }
+  void pass(const char* end) { at_ = end; }
 
   /// After a start tag: keeps that element's text in the input, within `recordBytes`.
   void hold() { held_ = tagStart_; }

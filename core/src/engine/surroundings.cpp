@@ -1,0 +1,56 @@
+#include "engine/surroundings.hpp"
+
+namespace fieldwright {
+
+void Surroundings::noteBytes(std::string_view bytes) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (firstBytes_.size() == kByteOrderMark.size()) return;
+  firstBytes_.append(bytes.substr(0, kByteOrderMark.size() - firstBytes_.size()));
+  if (firstBytes_ == kByteOrderMark) receiver_.passText(kByteOrderMark);
+}
+
+ReadResult Surroundings::read(Source& source) {
+  if (source.documentNo > 1) {
+    failRun(Code::BadOption, {"'preserve' writes one document, but this run has a second one"},
+            {"Run the mapping once for each document."});
+  }
+  if (unpassed_ == nullptr) unpassed_ = source.text.pending().data();
+  const ReadResult result = source.next();
+  if (result == ReadResult::Record) {
+    const InputRecord& record = source.record;
+    if (record.start != record.source.data()) {
+      failRun(Code::Unsupported, {"'preserve' has no place for a record that is inside an entity"},
+              {"Let 'records' name an element around the reference."}, source.text.positionOf(record.start));
+    }
+    passUpTo(record.start);
+    unpassed_ = endOf(record.source);
+    starts_.push_back(waiting_.size());
+  } else if (result != ReadResult::ScopeChanged && !ended_) {
+    ended_ = source.text.ended();
+    passUpTo(ended_ ? endOf(source.text.pending()) : source.text.pending().data());
+    unpassed_ = nullptr;
+  }
+  return result;
+}
+
+void Surroundings::passUpTo(const char* end) {
+  const std::string_view text = between(unpassed_, end);
+  if (text.empty()) return;
+  if (starts_.empty()) return receiver_.passText(text);
+  held_.take(text.size());
+  waiting_.append(text);
+}
+
+void Surroundings::recordMapped() {
+  const std::size_t start = starts_[mapped_++];
+  const bool last = mapped_ == starts_.size();
+  const std::size_t size = (last ? waiting_.size() : starts_[mapped_]) - start;
+  if (size > 0) receiver_.passText(waiting_.view().substr(start, size));
+  if (!last) return;
+  held_.release(waiting_.size());
+  waiting_.clear();
+  starts_.clear();
+  mapped_ = 0;
+}
+
+}  // namespace fieldwright
