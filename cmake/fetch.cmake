@@ -2,16 +2,38 @@
 
 if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
   set(user_cache "$ENV{XDG_CACHE_HOME}")
+elseif(CMAKE_HOST_WIN32)
+  set(user_cache "$ENV{USERPROFILE}/.cache")
 else()
   set(user_cache "$ENV{HOME}/.cache")
 endif()
+file(TO_CMAKE_PATH "${user_cache}" user_cache)
 set(FIELDWRIGHT_SOURCE_CACHE "${user_cache}/fieldwright/sources" CACHE PATH "Where library sources are kept")
 
-function(fieldwright_download_upstream url folder)
+function(fieldwright_download_upstream url file)
   if(NOT "$ENV{FIELDWRIGHT_SOURCES}" STREQUAL "debian")
     # Asking for STATUS keeps a failure from being fatal; the hash check decides what comes next.
-    file(DOWNLOAD "${url}" "${folder}/upstream.tar.gz" INACTIVITY_TIMEOUT 8 TIMEOUT 60 STATUS ignored)
+    file(DOWNLOAD "${url}" "${file}" INACTIVITY_TIMEOUT 8 TIMEOUT 60 STATUS ignored)
   endif()
+endfunction()
+
+# For a library that is released as loose files. Each of the further arguments is PATH=SHA256.
+function(fieldwright_download_files url folder result)
+  foreach(entry IN LISTS ARGN)
+    string(REGEX MATCH "^(.*)=(.*)$" ignored "${entry}")
+    set(path "${folder}/${CMAKE_MATCH_1}")
+    set(sha256 "${CMAKE_MATCH_2}")
+    get_filename_component(name "${path}" NAME)
+    fieldwright_download_upstream("${url}/${name}" "${path}")
+    if(NOT EXISTS "${path}")
+      return()
+    endif()
+    file(SHA256 "${path}" actual)
+    if(NOT actual STREQUAL sha256)
+      return()
+    endif()
+  endforeach()
+  set(${result} TRUE PARENT_SCOPE)
 endfunction()
 
 # Debian's "orig" archives are upstream's own. A private source list and state folder need no root.
@@ -40,7 +62,7 @@ function(fieldwright_download_debian package folder)
 endfunction()
 
 function(fieldwright_download_npm package folder)
-  find_program(npm npm NO_CACHE)
+  find_program(npm NAMES npm.cmd npm NO_CACHE)
   if(npm)
     # An enclosing `npm pack --dry-run` or `--pack-destination` would otherwise reach this call too.
     execute_process(COMMAND "${npm}" pack --silent --no-dry-run --pack-destination . "${package}"
@@ -58,9 +80,10 @@ function(fieldwright_find_archive folder sha256 result)
   endforeach()
 endfunction()
 
-# Sets NAME_SOURCES to the unpacked library. It comes from URL, else the DEBIAN source package, or from NPM.
+# Sets NAME_SOURCES to the unpacked library. It comes from upstream's URL, which is an archive or the folder of
+# FILES; else from the DEBIAN source package, or from NPM.
 function(fieldwright_fetch name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;SHA256;URL;DEBIAN;NPM" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;SHA256;URL;DEBIAN;NPM" "FILES")
   set(unpacked "${FIELDWRIGHT_SOURCE_CACHE}/${name}-${arg_VERSION}")
   set(${name}_SOURCES "${unpacked}" PARENT_SCOPE)
   file(LOCK "${FIELDWRIGHT_SOURCE_CACHE}" DIRECTORY GUARD FUNCTION)
@@ -73,8 +96,16 @@ function(fieldwright_fetch name)
   file(MAKE_DIRECTORY "${downloads}")
   set(archive "")
   fieldwright_find_archive("${downloads}" ${arg_SHA256} archive)
-  if(NOT archive AND arg_URL)
-    fieldwright_download_upstream("${arg_URL}" "${downloads}")
+  if(NOT archive AND arg_FILES)
+    set(complete FALSE)
+    fieldwright_download_files("${arg_URL}" "${downloads}/files" complete ${arg_FILES})
+    if(complete)
+      file(RENAME "${downloads}/files" "${unpacked}")
+      file(REMOVE_RECURSE "${downloads}")
+      return()
+    endif()
+  elseif(NOT archive AND arg_URL)
+    fieldwright_download_upstream("${arg_URL}" "${downloads}/upstream.tar.gz")
     fieldwright_find_archive("${downloads}" ${arg_SHA256} archive)
   endif()
   if(NOT archive)
@@ -86,7 +117,7 @@ function(fieldwright_fetch name)
     fieldwright_find_archive("${downloads}" ${arg_SHA256} archive)
   endif()
   if(NOT archive)
-    message(FATAL_ERROR "Could not fetch ${name} ${arg_VERSION} (${arg_URL}${arg_NPM}). Check the network, or "
+    message(FATAL_ERROR "Could not fetch ${name} ${arg_VERSION} (${arg_URL}, or ${arg_DEBIAN}${arg_NPM}). Check the network, or "
                         "put the archive with SHA-256 ${arg_SHA256} in ${downloads} and try again.")
   endif()
 

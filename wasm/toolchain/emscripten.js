@@ -5,6 +5,9 @@ import { cache, capture, findProgram, hasVersion, run, SetupError } from "./shel
 
 const EMSCRIPTEN = "4.0.9";
 const BINARYEN = "121";
+const IS_WINDOWS = process.platform === "win32";
+/** The folder of a conda prefix that holds bin. */
+const CONDA_ROOT = IS_WINDOWS ? "Library" : "";
 
 const condaEmscripten = join(cache, `emscripten-${EMSCRIPTEN}`);
 // conda-forge's Emscripten pins a Binaryen that fails at -O3, so a newer one lives beside it.
@@ -12,7 +15,7 @@ const condaBinaryen = join(cache, `binaryen-${BINARYEN}`);
 const emsdk = join(cache, `emsdk-${EMSCRIPTEN}`);
 
 /** Holds CMake and Ninja too, if conda installed the toolchain. */
-export const condaPrograms = join(condaEmscripten, "bin");
+export const condaPrograms = join(condaEmscripten, CONDA_ROOT, "bin");
 
 /** @typedef {{ emcmake: string, env: NodeJS.ProcessEnv }} Emscripten */
 
@@ -40,12 +43,12 @@ function fromPath() {
 function fromConda() {
   installWithConda(condaEmscripten, [`emscripten=${EMSCRIPTEN}`, "cmake", "ninja"]);
   installWithConda(condaBinaryen, [`binaryen=${BINARYEN}`]);
-  return toolchainIn(condaPrograms, { EM_BINARYEN_ROOT: condaBinaryen });
+  return toolchainIn(condaPrograms, { EM_BINARYEN_ROOT: join(condaBinaryen, CONDA_ROOT) });
 }
 
 function fromEmsdk() {
   installOnce(emsdk, () => {
-    const missing = ["git", "python3"].filter((name) => !findProgram(name));
+    const missing = ["git", IS_WINDOWS ? "python" : "python3"].filter((name) => !findProgram(name));
     if (missing.length > 0) throw new SetupError(`the official emsdk needs ${missing.join(" and ")} on PATH`);
     run("git", [
       "clone",

@@ -1,12 +1,15 @@
 // What the set-up scripts share: places, progress and running programs. They need no npm package.
 import { spawnSync } from "node:child_process";
-import { accessSync, constants } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { findProgram, invocationOf } from "./programs.js";
+
+export { findProgram };
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "fieldwright");
+const QUIETLY = fileURLToPath(new URL("./quietly.js", import.meta.url));
 
 /** A fault that its message explains, so no stack trace is shown. */
 export class SetupError extends Error {}
@@ -20,33 +23,26 @@ export function announce(text) {
 }
 
 /**
- * @param {string} name
- * @param {string[]} [alsoIn] Folders to try after PATH.
- * @returns {string | undefined}
+ * @param {string} program
+ * @param {string[]} programArgs
+ * @param {import("node:child_process").SpawnSyncOptions} options
  */
-export function findProgram(name, alsoIn = []) {
-  const folders = [...(process.env.PATH ?? "").split(delimiter), ...alsoIn];
-  return folders.map((folder) => join(folder, name)).find(isExecutable);
-}
-
-/** @param {string} path */
-function isExecutable(path) {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+function start(program, programArgs, options) {
+  const { file, args, shell } = invocationOf(program, programArgs);
+  return spawnSync(file, args, { cwd: root, shell, ...options });
 }
 
 /**
- * Runs a program with its output on standard error, and throws if it fails.
+ * Runs a program, and throws if it fails. Unless `stdio` is given, its output is shown only then.
  * @param {string} program
  * @param {string[]} args
  * @param {import("node:child_process").SpawnSyncOptions} [options]
  */
 export function run(program, args, options = {}) {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+  const isQuiet = options.stdio === undefined && process.env.FIELDWRIGHT_VERBOSE !== "1";
+  const { status, error } = isQuiet
+    ? start(process.execPath, [QUIETLY, program, ...args], { stdio: ["ignore", 2, 2], ...options })
+    : start(program, args, { stdio: ["ignore", 2, 2], ...options });
   if (error) throw new SetupError(`could not start ${program}: ${error.message}`);
   if (status !== 0) throw new SetupError(`this failed: ${[program, ...args].join(" ").slice(0, 300)}`);
 }
@@ -58,13 +54,8 @@ export function run(program, args, options = {}) {
  * @returns {string | undefined} Its standard output, if it succeeds.
  */
 export function capture(program, args, env) {
-  const { status, stdout } = spawnSync(program, args, {
-    cwd: root,
-    env,
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  });
-  return status === 0 ? stdout : undefined;
+  const { status, stdout } = start(program, args, { env, maxBuffer: Infinity });
+  return status === 0 ? String(stdout) : undefined;
 }
 
 /**
