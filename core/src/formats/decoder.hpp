@@ -33,6 +33,10 @@ class Decoder {
   /// Set once bytes could not be decoded. The text before them is in the buffer and nothing more is added, so
   /// the engine raises this when the reader next needs input.
   [[nodiscard]] const std::optional<Diagnostic>& fault() const { return fault_; }
+  /// All bytes so far have become text, and no state is left that bears on the next ones.
+  [[nodiscard]] bool isBetweenCharacters() const {
+    return charset_ && raw_.size() == 0 && !transcoder_ && !fault_;
+  }
 
  private:
   /// Picks the character set from the first bytes. Returns the size of their byte-order mark, or nothing if
