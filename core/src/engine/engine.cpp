@@ -20,6 +20,7 @@ Context& prepared(Context& context, const Plan& plan, const RunOptions& options)
   context.probes.resize(plan.probeCount);
   context.fixedNow = options.now;
   context.seed = options.seed;
+  context.traced = options.trace.has_value();
   return context;
 }
 

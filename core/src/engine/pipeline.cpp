@@ -64,6 +64,7 @@ std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t fro
       const PlannedStep& planned = plan_.steps[step_ = from];
       context_.site = &planned.tree->site;
       planned.step->apply(context_, *this);
+      released_ = context_.record;
       if (tracer_) tracer_->addResult(from, context_.record);
       from = planned.next;
     }
@@ -291,8 +292,9 @@ void Pipeline::mapCollected(const Value& record, std::size_t step) {
     context_.slots[plan_.holding.heldSlots[index]] = context_.origin.locals[index];
   }
   if (tracer_) tracer_->startReleased();
+  released_ = record;
   if (std::optional<Diagnostic> fault = attempt(record, step, true))
-    reject(std::move(*fault), keepGoing_ ? toJson(record) : "");
+    reject(std::move(*fault), keepGoing_ ? toJson(released_) : "");
   // Without this, each explode between two groups would multiply the work allowed.
   releasedWork_ += std::min(usual.work, kWorkOfReleasing + context_.limits.work - context_.workLeft());
   if (releasedWork_ / std::max<std::uint64_t>(counts.read, 1) > usual.work)

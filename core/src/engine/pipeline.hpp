@@ -108,6 +108,8 @@ class Pipeline final : private Downstream {
   std::size_t next_ = 0;
   std::size_t waitingBefore_ = 0;
   std::size_t eventStart_ = 0;
+  /// As the step that held it back made it.
+  Value released_;
   std::vector<Handover> handovers_;
   std::optional<std::string> newStatus_;
 };

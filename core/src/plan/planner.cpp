@@ -127,6 +127,14 @@ Edits Planner::place(PathView path, const Site& site) {
   return edits;
 }
 
+Edits Planner::places(std::span<const Write> writes) {
+  Edits edits;
+  std::uint32_t given = 0;
+  for (const Write& write : writes)
+    edits.write(arena(), plan_.probeCount, write.target, write.site, {.given = given++});
+  return edits;
+}
+
 void Planner::take(Edits& edits, const Removal& removal, std::uint32_t given, Value backAs) {
   edits.take(arena(), plan_.probeCount, removal.path, removal.site, given, backAs);
 }

@@ -39,6 +39,8 @@ class Planner {
   Edits edits(std::span<const Write> writes, bool keepsElements = false);
   /// An edit that writes the first value that it is given.
   Edits place(PathView path, const Site& site);
+  /// Edits that write the values that they are given, in order, at these writes' targets.
+  Edits places(std::span<const Write> writes);
   /// Adds a `take` to `edits`.
   void take(Edits& edits, const Removal& removal, std::uint32_t given, Value backAs = {});
 

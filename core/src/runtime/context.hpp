@@ -89,6 +89,8 @@ class Context : public Workspace {
 
   Host& host;
   Quota held;
+  /// The run is traced, so no step may do a later one's work.
+  bool traced = false;
 
   Value record;
   Origin origin;

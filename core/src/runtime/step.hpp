@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "base/wire.hpp"
 #include "runtime/context.hpp"
 
 namespace fieldwright {
@@ -49,6 +50,15 @@ class Collector : public RunState {
   virtual bool take(Context& context, Value& record, Origin& origin) = 0;
   /// What would avoid holding so much, for the error.
   [[nodiscard]] virtual std::string_view hintOnMemory() const = 0;
+
+  // For a step whose effect `mergesPieces`. One run forgets what it holds, takes a piece of the input and
+  // saves what it then holds; another, which has had all the input before that piece, merges it.
+  virtual void forget() {}
+  /// False if it holds what cannot be saved.
+  virtual bool save(WireWriter& /*wire*/) const { return false; }
+  /// False, with no change, unless the result is exactly that of taking the records in. `shift` is what their
+  /// origins lack.
+  virtual bool merge(Context& /*context*/, WireReader /*wire*/, const Origin& /*shift*/) { return false; }
 
   /// Records that it has let go for good, which count as filtered.
   std::uint64_t dropped = 0;

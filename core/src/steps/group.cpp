@@ -1,151 +1,54 @@
 #include <algorithm>
-#include <utility>
 
-#include "base/arena_list.hpp"
-#include "base/key_index.hpp"
-#include "record/operations.hpp"
-#include "record/path.hpp"
+#include "steps/group/collector.hpp"
 #include "steps/steps.hpp"
 
 namespace fieldwright {
 namespace {
 
-struct Group {
-  std::string_view identity;
-  Value key;
-  Origin origin;
-  ArenaList<Value> records;
-};
-
-/// Groups that share their memory and are freed together.
-class Batch {
- public:
-  explicit Batch(Quota& held) : arena(held) {}
-  Batch(const Batch&) = delete;
-  Batch& operator=(const Batch&) = delete;
-  ~Batch() { clear(); }
-
-  Group& open(Context& context, std::string_view identity, const Value& key, const Origin& origin) {
-    // The origin comes last: nothing may fail while the group owns something but is not listed.
-    auto* group = new (arena.allocateBytes(sizeof(Group)))
-        Group{arena.copy(identity), copyValue(context, arena, key), {}, {}};
-    groups.push(arena, group);
-    group->origin = origin.keptIn(context, arena);
-    return *group;
-  }
-
-  void clear() {
-    for (std::uint32_t at = 0; at < groups.size(); ++at) groups[at]->~Group();
-    groups = {};
-    taken = 0;
-    arena.reset();
-  }
-
-  Arena arena;
-  ArenaList<Group*> groups;
-  std::uint32_t taken = 0;
+struct GroupDetails final : Prepared {
+  /// How many of the step's writes are the key's. Then come the fields, and then `into`.
+  std::size_t keyCount = 0;
+  std::uint32_t recordsSlot = kNoSlot;
 };
 
 class GroupStep final : public Step {
  public:
-  GroupStep(Planner& planner, const StepTree& step) : sorted(step.setting["sorted"].flag()) {
-    const std::span<const Write> writes = step.effect.writes;
-    if (writes.empty()) return;
-    by = planner.edits(writes.first(writes.size() - 1));
-    into = planner.place(writes.back().target, step.site);
-  }
-
-  [[nodiscard]] std::unique_ptr<Collector> collector(Context& context) const override;
-
-  Edits by;
-  Edits into;
-  bool sorted;
-};
-
-class GroupCollector final : public Collector {
- public:
-  GroupCollector(const GroupStep& step, Quota& held) : step_(step), batches_{Batch(held), Batch(held)} {}
-
-  Value prepare(Context& context) override {
-    const Value key = step_.by.build(context);
-    identity_.clear();
-    for (const Member& member : key.members()) {
-      // Null and missing are one key, as they are to `==`.
-      if (member.value.isNull()) continue;
-      appendIdentity(context, member.key, identity_);
-      appendIdentity(context, member.value, identity_);
+  GroupStep(Planner& planner, const StepTree& step) {
+    const auto& details = static_cast<const GroupDetails&>(*step.details);
+    const std::span<const Write> key = std::span(step.effect.writes).first(details.keyCount);
+    std::span<const Write> fields = std::span(step.effect.writes).subspan(details.keyCount);
+    for (const Write& part : key) grouping_.keyParts.push_back(planner.node(*part.value));
+    grouping_.key = planner.places(key);
+    grouping_.sorted = step.setting["sorted"].flag();
+    grouping_.always = !step.setting["by"].present();
+    grouping_.recordsSlot = details.recordsSlot;
+    if (details.recordsSlot != kNoSlot) {
+      into_ = planner.places(fields.last(1));
+      fields = fields.first(fields.size() - 1);
     }
-    Value* const parts = context.allocateItems(kParts);
-    parts[kIdentity] = context.copyText(identity_.view());
-    parts[kKey] = key;
-    parts[kRecord] = context.record;
-    return Value::list(parts, kParts);
-  }
-
-  std::uint64_t add(Context& context, const Value& prepared, const Origin& origin) override {
-    const std::span<const Value> parts = prepared.items();
-    const std::string_view identity = parts[kIdentity].asText();
-    Group* group = find(identity);
-    if (group == nullptr) {
-      if (step_.sorted && older_->taken == older_->groups.size()) {
-        older_->clear();
-        std::swap(older_, newer_);
-      }
-      group = &newer_->open(context, identity, parts[kKey], origin);
-      if (!step_.sorted) index_.add(newer_->arena, group->identity);
+    fields_ = planner.edits(fields);
+    for (const Expr* expression : step.expressions) {
+      if (expression->type == Expr::Type::Aggregate) grouping_.aggregates.emplace_back(planner, *expression);
     }
-    group->records.push(newer_->arena, copyValue(context, newer_->arena, parts[kRecord]));
-    return group->origin.ticket;
   }
 
-  [[nodiscard]] std::string_view hintOnMemory() const override {
-    return "Use 'sorted', or select fewer fields first.";
+  [[nodiscard]] std::unique_ptr<Collector> collector(Context& context) const override {
+    return collectGroups(grouping_, context.held);
   }
 
-  void finish(Context& /*context*/) override { finished_ = true; }
-
-  bool take(Context& context, Value& record, Origin& origin) override {
-    Batch& batch = older_->taken < older_->groups.size() ? *older_ : *newer_;
-    const std::uint32_t left = batch.groups.size() - batch.taken;
-    const bool complete = finished_ || &batch == older_ || (step_.sorted && left > 1);
-    if (left == 0 || !complete) return false;
-    const Group& group = *batch.groups[batch.taken++];
-    origin = group.origin;
-    record = withRecords(context, group);
-    return true;
+  Flow apply(Context& context, Downstream& /*downstream*/) const override {
+    context.record = fields_.apply(context, context.record);
+    if (grouping_.recordsSlot != kNoSlot)
+      context.record = into_.apply(context, context.record, &context.slots[grouping_.recordsSlot]);
+    return Flow::Next;
   }
 
  private:
-  enum Part : std::uint8_t { kIdentity, kKey, kRecord, kParts };
-
-  [[nodiscard]] Group* find(std::string_view identity) const {
-    const ArenaList<Group*>& groups = newer_->groups;
-    if (!step_.sorted) {
-      const std::uint32_t number = index_.find(identity);
-      return number == KeyIndex::kAbsent ? nullptr : groups[number];
-    }
-    Group* const last = groups.size() == 0 ? nullptr : groups[groups.size() - 1];
-    return last != nullptr && sameBytes(last->identity, identity) ? last : nullptr;
-  }
-
-  Value withRecords(Context& context, const Group& group) {
-    Value records = Value::list(group.records.data(), group.records.size());
-    return step_.into.apply(context, group.key, &records);
-  }
-
-  const GroupStep& step_;
-  /// Sorted groups take turns in the two, so that one can be freed while the other fills.
-  Batch batches_[2];
-  Batch* older_ = &batches_[0];
-  Batch* newer_ = &batches_[1];
-  KeyIndex index_;
-  Buffer identity_;
-  bool finished_ = false;
+  Grouping grouping_;
+  Edits fields_;
+  Edits into_;
 };
-
-std::unique_ptr<Collector> GroupStep::collector(Context& context) const {
-  return std::make_unique<GroupCollector>(*this, context.held);
-}
 
 /// Whether one of the paths is the other, or leads into it.
 bool overlap(PathView a, PathView b) {
@@ -156,30 +59,69 @@ bool overlap(PathView a, PathView b) {
   return std::equal(a.data(), a.data() + shared, b.data(), same);
 }
 
-void describeGroup(Describer& describer, StepTree& step) {
-  Effect& effect = step.effect;
-  effect.record = Effect::Record::Replaced;
-  effect.writes = describer.targets(step.setting["by"]);
+void checkRoom(Report& report, const Setting& where, const Write& write, std::span<const Write> earlier) {
+  for (const Write& other : earlier) {
+    if (!overlap(other.target, write.target)) continue;
+    Diagnostic collision = makeDiagnostic(
+        Code::NameCollision, {"`", where.key, "` would overwrite the field ", pathText(other.target)});
+    write.site.locate(collision);
+    report.diagnostics.push_back(std::move(collision));
+  }
+}
+
+void describeInto(Describer& describer, StepTree& step, GroupDetails& details) {
   const Setting setting = step.setting["into"];
-  if (!setting.value.isText()) return;
   const PathView into = describer.fixedPath(setting, setting.text());
   if (!std::all_of(into.begin(), into.end(), [](const Value& part) { return part.isText(); }))
     describer.report.error(setting, Code::BadOption, {"`into` must name a field, not an item of a list"});
-  for (const Write& key : effect.writes) {
-    if (overlap(key.target, into))
-      describer.report.error(setting, Code::NameCollision,
-                             {"`into` would overwrite the key field ", pathText(key.target)});
-  }
   const Site site = describer.siteOf(setting);
-  effect.writes.push_back(
-      {into,
-       &describer.derived("members(x: any) -> [$x]", {&describer.field({}, site, {.inspected = true})}, site),
-       site});
+  const Write write{
+      into,
+      &describer.derived("members(x: any) -> [$x]", {&describer.field({}, site, {.inspected = true})}, site),
+      site};
+  checkRoom(describer.report, setting, write, step.effect.writes);
+  step.effect.writes.push_back(write);
+  const std::size_t outside = describer.bindings();
+  details.recordsSlot = describer.bind("");
+  describer.unbindTo(outside);
+}
+
+void describeGroup(Describer& describer, StepTree& step) {
+  const Setting& setting = step.setting;
+  Effect& effect = step.effect;
+  auto details = std::make_unique<GroupDetails>();
+  effect.record = Effect::Record::Replaced;
+  effect.writes = describer.targets(setting["by"]);
+  details->keyCount = effect.writes.size();
+  describer.sight = {.of = Describer::Sight::Of::Group, .aggregates = aggregateSignatures()};
+  for (const Write& field : describer.targets(setting["fields"])) {
+    checkRoom(describer.report, setting["fields"], field, std::span(effect.writes).first(details->keyCount));
+    effect.writes.push_back(field);
+  }
+  describer.sight = {};
+  if (setting["into"].value.isText()) describeInto(describer, step, *details);
+  if (!setting["into"].present() && !setting["fields"].present()) {
+    describer.report.error(setting, Code::MissingKey, {"'group' needs 'into', 'fields' or both"},
+                           {"To keep one record of each key, use 'distinct'."});
+  }
+  const auto listsValues = [](const Expr* expression) {
+    return expression->type == Expr::Type::Aggregate &&
+           Aggregate::kindOf(*expression) == Aggregate::Of::Collect;
+  };
+  effect.mergesPieces = !setting["into"].present() && !setting["sorted"].flag() &&
+                        std::none_of(step.expressions.begin(), step.expressions.end(), listsValues);
+  step.details = std::move(details);
 }
 
 constexpr OptionSpec kGroupOptions[] = {
-    {"by!", "targets", FW_DOC("The key's fields. Keys are the same if `==` says so.")},
-    {"into!", "path", FW_DOC("The field for the list of the group's records.")},
+    {"by", "targets",
+     FW_DOC("The key's fields. Keys are the same if `==` says so. Without it there is one record, even for "
+            "empty input.")},
+    {"fields", "targets",
+     FW_DOC("Further fields. In them, `count`, `sum`, `min`, `max`, `avg`, `first`, `last`, `any`, `all` and "
+            "`collect` with at most one argument run over the group's records.")},
+    {"into", "path",
+     FW_DOC("The field for the list of the group's records. Without it, the records are not held.")},
     {"sorted", "boolean",
      FW_DOC("Closes a group as soon as the key changes, so that only one group is held in memory.")},
 };
@@ -193,8 +135,11 @@ const StepSpec kGroupStep{
     .describe = describeGroup,
     .plan = planAs<GroupStep>,
     .doc =
-        FW_DOC("Makes one record per distinct key, in first-seen order: the key's fields, then the group's "
-               "records as a list.",
+        FW_DOC("Makes one record per distinct key, in first-seen order: the key's fields, then `fields`, "
+               "then `into`.",
+               Example{R"-({"group":{"by":{"shop":"shop"},"fields":{"orders":"count()","total":"sum(n)"}}})-",
+                       "{\"shop\":\"N\",\"orders\":2,\"total\":7}\n{\"shop\":\"S\",\"orders\":1,\"total\":4}",
+                       "{\"shop\":\"N\",\"n\":2}\n{\"shop\":\"S\",\"n\":4}\n{\"shop\":\"N\",\"n\":5}"},
                Example{R"({"group":{"by":{"order":"no"},"into":"lines"}})",
                        R"({"order":7,"lines":[{"no":7,"sku":"a"},{"no":7,"sku":"c"}]})"
                        "\n"

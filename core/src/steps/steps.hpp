@@ -46,6 +46,7 @@ extern const StepSpec kStatusStep;
 extern const StepSpec kGroupStep;
 extern const StepSpec kNestStep;
 extern const StepSpec kUnflattenStep;
+extern const StepSpec kSortStep;
 extern const StepSpec kLimitStep;
 extern const StepSpec kDistinctStep;
 extern const StepSpec kJoinStep;

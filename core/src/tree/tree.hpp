@@ -94,6 +94,8 @@ struct Effect {
   Expressions consults;
   /// It filters every record after this many.
   std::optional<std::uint64_t> passesFirst;
+  /// It collects records, and releases none before the end. See `Collector::merge`.
+  bool mergesPieces = false;
   /// The record goes to this one of the tree's outputs, and no further.
   std::optional<std::size_t> output;
 };

@@ -1,0 +1,236 @@
+#include "steps/group/collector.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "steps/group/batch.hpp"
+#include "steps/group/value_wire.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+class GroupCollector final : public Collector {
+ public:
+  GroupCollector(const Grouping& grouping, Quota& held)
+      : grouping_(grouping),
+        aggregates_(grouping.aggregates),
+        batches_{Batch(held, aggregates_.size(), listCount(grouping)),
+                 Batch(held, aggregates_.size(), listCount(grouping))},
+        seen_(aggregates_.size()) {}
+
+  Value prepare(Context& context) override {
+    const Operands& keyParts = grouping_.keyParts;
+    auto* const parts = context.arena.allocate<Value>(keyParts.size());
+    identity_.clear();
+    for (std::size_t at = 0; at < keyParts.size(); ++at) {
+      parts[at] = keyParts[at]->result(context);
+      appendIdentity(context, parts[at], identity_);
+    }
+    // A sorted group may be closed by another item of the same input record.
+    Arrival arrival{grouping_.sorted ? nullptr : find(identity_.view()),
+                    {},
+                    {},
+                    context.record,
+                    context.arena.allocate<Tally>(aggregates_.size())};
+    if (arrival.group == nullptr) {
+      arrival.identity = context.copyText(identity_.view()).asText();
+      arrival.key = grouping_.key.apply(context, Value::object(nullptr, 0), parts);
+    }
+    for (std::size_t at = 0; at < aggregates_.size(); ++at) {
+      arrival.shares[at] = aggregates_[at].share(context, seen_[at]);
+      if ((seen_[at].kinds & (seen_[at].kinds - 1)) != 0) checkOrder(context, arrival, at);
+    }
+    arrivals_.push_back(arrival);
+    return Value::integer(static_cast<std::int64_t>(arrivals_.size() - 1));
+  }
+
+  std::uint64_t add(Context& context, const Value& prepared, const Origin& origin) override {
+    const auto number = static_cast<std::size_t>(prepared.coefficient());
+    const std::uint64_t ticket = takeIn(context, arrivals_[number], origin).origin.ticket;
+    if (number + 1 == arrivals_.size()) arrivals_.clear();
+    return ticket;
+  }
+
+  void recordRejected() override { arrivals_.clear(); }
+
+  [[nodiscard]] std::string_view hintOnMemory() const override {
+    if (grouping_.recordsSlot == kNoSlot) return "If the input is in the order of the key, use 'sorted'.";
+    return "For totals, use 'fields' in place of 'into'. If the input is in the order of the key, use "
+           "'sorted'. Or "
+           "select fewer fields first.";
+  }
+
+  void finish(Context& context) override {
+    finished_ = true;
+    if (grouping_.always && newer_->groups.size() == 0)
+      newer_->open(context, {}, Value::object(nullptr, 0), {});
+    for (std::size_t at = 0; at < aggregates_.size(); ++at)
+      seen_[at].texts.warnOfNumerals(context, aggregates_[at].site);
+  }
+
+  bool take(Context& context, Value& record, Origin& origin) override {
+    if (!finished_ && !grouping_.sorted) return false;
+    Batch& batch = older_->taken < older_->groups.size() ? *older_ : *newer_;
+    const std::uint32_t left = batch.groups.size() - batch.taken;
+    if (left == 0 || !(finished_ || &batch == older_ || left > 1)) return false;
+    const Group& group = *batch.groups[batch.taken++];
+    origin = group.origin;
+    record = group.key;
+    const ArenaList<Value>* list = group.lists;
+    const auto nextList = [&list] {
+      const std::span<const Value> items = (list++)->view();
+      return Value::list(items.data(), items.size());
+    };
+    for (std::size_t at = 0; at < aggregates_.size(); ++at) {
+      const Aggregate& aggregate = aggregates_[at];
+      context.slots[aggregate.slot] =
+          collects(aggregate) ? nextList() : aggregate.result(context, group.tallies[at]);
+    }
+    if (grouping_.recordsSlot != kNoSlot) context.slots[grouping_.recordsSlot] = nextList();
+    return true;
+  }
+
+  void forget() override {
+    newer_->clear();
+    index_ = {};
+  }
+
+  FW_COLD bool save(WireWriter& wire) const override {
+    for (const Aggregate::Seen& seen : seen_) {
+      wire.put(seen.kinds);
+      wire.put(seen.terms);
+    }
+    for (const Group* group : newer_->groups.view()) {
+      wire.putText(group->identity);
+      wire.put(group->origin.recordNo);
+      wire.put(group->origin.position);
+      if (!putValue(wire, group->key)) return false;
+      for (const Tally& tally : std::span(group->tallies, aggregates_.size())) {
+        wire.put(tally.count);
+        if (!putValue(wire, tally.value)) return false;
+      }
+    }
+    return true;
+  }
+
+  FW_COLD bool merge(Context& context, WireReader wire, const Origin& shift) override {
+    constexpr std::uint8_t kText = 1 << static_cast<int>(Kind::Text);
+    std::vector<Aggregate::Seen> merged = seen_;
+    for (Aggregate::Seen& seen : merged) {
+      seen.kinds |= wire.take<std::uint8_t>();
+      seen.terms.add(wire.take<Aggregate::Seen::Terms>());
+      const bool mayWarn = (seen.kinds & kText) != 0 && !seen.texts.hasSeenWords();
+      if (mayWarn || std::popcount(seen.kinds) > 1 || !seen.terms.addExactly()) return false;
+    }
+    seen_ = std::move(merged);
+    while (!wire.atEnd()) {
+      context.restoreWork();
+      Arrival arrival{.identity = wire.takeText(),
+                      .shares = context.arena.allocate<Tally>(aggregates_.size())};
+      Origin origin{wire.take<std::uint64_t>() + shift.recordNo, wire.take<Position>()};
+      origin.position.line += shift.position.line;
+      arrival.key = takeValue(wire, context.arena);
+      for (Tally& share : std::span(arrival.shares, aggregates_.size())) {
+        share.count = wire.take<std::int64_t>();
+        share.value = takeValue(wire, context.arena);
+      }
+      takeIn(context, arrival, origin);
+      context.arena.reset();
+    }
+    return true;
+  }
+
+ private:
+  /// A record that is prepared. It has its group, or else the identity and key to find or open that with.
+  struct Arrival {
+    Group* group = nullptr;
+    std::string_view identity;
+    Value key;
+    Value record;
+    Tally* shares = nullptr;
+  };
+
+  static bool collects(const Aggregate& aggregate) { return aggregate.of == Aggregate::Of::Collect; }
+  static std::size_t listCount(const Grouping& grouping) {
+    const auto count = std::count_if(grouping.aggregates.begin(), grouping.aggregates.end(), collects);
+    return static_cast<std::size_t>(count) + (grouping.recordsSlot == kNoSlot ? 0 : 1);
+  }
+
+  [[nodiscard]] Group* find(std::string_view identity) const {
+    const ArenaList<Group*>& groups = newer_->groups;
+    if (!grouping_.sorted) {
+      const std::uint32_t number = index_.find(identity);
+      return number == KeyIndex::kAbsent ? nullptr : groups[number];
+    }
+    Group* const last = groups.size() == 0 ? nullptr : groups[groups.size() - 1];
+    return last != nullptr && sameBytes(last->identity, identity) ? last : nullptr;
+  }
+
+  /// Groups may order values of different types, but each group of one.
+  FW_COLD void checkOrder(Context& context, const Arrival& arrival, std::size_t at) const {
+    const Value& value = arrival.shares[at].value;
+    const std::string_view identity = identity_.view();
+    for (auto earlier = arrivals_.rbegin(); earlier != arrivals_.rend(); ++earlier) {
+      context.spend(1);
+      const bool shared =
+          (earlier->group != nullptr ? earlier->group->identity : earlier->identity) == identity;
+      if (!shared && grouping_.sorted) return;
+      if (shared && earlier->shares[at].count > 0)
+        return aggregates_[at].checkOrder(context, value, earlier->shares[at].value);
+    }
+    if (const Group* group = find(identity))
+      aggregates_[at].checkOrder(context, value, group->tallies[at].value);
+  }
+
+  Group& open(Context& context, const Arrival& arrival, const Origin& origin) {
+    if (Group* found = find(arrival.identity)) return *found;
+    if (grouping_.sorted && older_->taken == older_->groups.size()) {
+      older_->clear();
+      std::swap(older_, newer_);
+    }
+    Group& group = newer_->open(context, arrival.identity, arrival.key, origin);
+    if (!grouping_.sorted) index_.add(newer_->arena, group.identity);
+    return group;
+  }
+
+  Group& takeIn(Context& context, const Arrival& arrival, const Origin& origin) {
+    Group& group = arrival.group != nullptr ? *arrival.group : open(context, arrival, origin);
+    Arena& arena = newer_->arena;
+    ArenaList<Value>* list = group.lists;
+    for (std::size_t at = 0; at < aggregates_.size(); ++at) {
+      const Tally& share = arrival.shares[at];
+      Tally& tally = group.tallies[at];
+      if (collects(aggregates_[at])) {
+        if (share.count > 0) list->push(arena, copyValue(context, arena, share.value));
+        ++list;
+      } else if (aggregates_[at].add(context, seen_[at], tally, share) && !tally.value.ownsNoMemory()) {
+        newer_->keep(context, tally);
+      }
+    }
+    if (grouping_.recordsSlot != kNoSlot) list->push(arena, copyValue(context, arena, arrival.record));
+    return group;
+  }
+
+  const Grouping& grouping_;
+  std::span<const Aggregate> aggregates_;
+  /// Sorted groups take turns in the two, so that one can be freed while the other fills.
+  Batch batches_[2];
+  Batch* older_ = &batches_[0];
+  Batch* newer_ = &batches_[1];
+  KeyIndex index_;
+  std::vector<Aggregate::Seen> seen_;
+  /// Those of the input record that is being mapped.
+  std::vector<Arrival> arrivals_;
+  Buffer identity_;
+  bool finished_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Collector> collectGroups(const Grouping& grouping, Quota& held) {
+  return std::make_unique<GroupCollector>(grouping, held);
+}
+
+}  // namespace fieldwright

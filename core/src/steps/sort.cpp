@@ -1,0 +1,225 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/arena_list.hpp"
+#include "functions/ordering.hpp"
+#include "number/number.hpp"
+#include "steps/steps.hpp"
+
+namespace fieldwright {
+
+namespace {
+
+struct SortKey {
+  const Node* node;
+  int direction;
+};
+
+struct SortDirections final : Prepared {
+  std::vector<int> ofKeys;
+};
+
+/// Records in the order they came, or in that of their keys once sorted.
+class Pile {
+ public:
+  struct Held {
+    Value record;
+    const Value* keys;
+    Origin origin;
+  };
+
+  explicit Pile(Quota& held) : arena(held) {}
+  Pile(const Pile&) = delete;
+  Pile& operator=(const Pile&) = delete;
+  ~Pile() { clear(); }
+
+  void add(Context& context, const Value& record, std::span<const Value> keys, const Origin& origin) {
+    auto* const copies = arena.allocate<Value>(keys.size());
+    for (std::size_t at = 0; at < keys.size(); ++at) copies[at] = copyValue(context, arena, keys[at]);
+    // The origin comes last: nothing may fail while the record owns something but is not listed.
+    auto* held = new (arena.allocateBytes(sizeof(Held))) Held{copyValue(context, arena, record), copies, {}};
+    records.push(arena, held);
+    held->origin = origin.keptIn(context, arena);
+  }
+
+  void clear() {
+    for (const Held* held : records.view()) held->~Held();
+    records = {};
+    arena.reset();
+  }
+
+  Arena arena;
+  ArenaList<Held*> records;
+};
+
+class SortCollector final : public Collector {
+ public:
+  SortCollector(std::span<const SortKey> keys, std::uint64_t wanted, Quota& held)
+      : keys_(keys), wanted_(wanted), orders_(keys.size()), piles_{Pile(held), Pile(held)} {}
+
+  Value prepare(Context& context) override {
+    if (!std::exchange(preparing_, true)) ordersBefore_ = orders_;
+    Value* const parts = context.allocateItems(keys_.size() + 1);
+    for (std::size_t at = 0; at < keys_.size(); ++at) {
+      const Node& node = *keys_[at].node;
+      const Value key = withoutAttributes(context, node.evaluate(context));
+      if (!orders_[at].admit(context, key)) {
+        context.site = &node.site;
+        fail(Code::TypeMismatch, {node.site.text(), " ", orders_[at].objection(key)}, {KeyOrder::kHint});
+      }
+      parts[at] = key.isNumber() ? toScaled(key) : key;
+    }
+    parts[keys_.size()] = context.record;
+    return Value::list(parts, keys_.size() + 1);
+  }
+
+  void recordRejected() override {
+    if (std::exchange(preparing_, false)) orders_ = ordersBefore_;
+  }
+
+  std::uint64_t add(Context& context, const Value& prepared, const Origin& origin) override {
+    constexpr std::uint64_t kSlack = 16;
+    preparing_ = false;
+    const std::span<const Value> parts = prepared.items();
+    if (cutOff_ != nullptr && !precedes(context, parts.data(), cutOff_)) {
+      ++dropped;
+      return origin.ticket;
+    }
+    pile_->add(context, parts.back(), parts.first(keys_.size()), origin);
+    const std::uint64_t size = pile_->records.size();
+    if (size > wanted_ && size - wanted_ > wanted_ / 2 + kSlack) keepWanted(context);
+    return origin.ticket;
+  }
+
+  void finish(Context& context) override {
+    sort(context);
+    finished_ = true;
+    for (std::size_t at = 0; at < keys_.size(); ++at)
+      orders_[at].warnOfNumerals(context, keys_[at].node->site);
+  }
+
+  bool take(Context& context, Value& record, Origin& origin) override {
+    if (!finished_ || taken_ == pile_->records.size()) return false;
+    const Pile::Held& held = *pile_->records[taken_++];
+    origin = held.origin;
+    // What later steps unpack of it is then freed with the record, and does not pile up here.
+    record = copyValue(context, context.arena, held.record);
+    return true;
+  }
+
+  [[nodiscard]] std::string_view hintOnMemory() const override {
+    return "Select fewer fields first, or put a 'limit' straight after the sort, which then holds only that "
+           "many.";
+  }
+
+ private:
+  bool precedes(Context& context, const Value* a, const Value* b) {
+    context.restoreWork();
+    for (std::size_t at = 0; at < keys_.size(); ++at) {
+      if (const int order = orders_[at].compare(context, a[at], b[at], keys_[at].direction); order != 0)
+        return order < 0;
+    }
+    return false;
+  }
+
+  /// A merge sort, as std::stable_sort takes memory that is not counted and much more code.
+  void sort(Context& context) {
+    const std::size_t size = pile_->records.size();
+    Pile::Held** from = pile_->records.data();
+    auto** to = pile_->arena.allocate<Pile::Held*>(size);
+    const auto inOrder = [&](const Pile::Held* a, const Pile::Held* b) {
+      return precedes(context, a->keys, b->keys);
+    };
+    for (std::size_t width = 1; width < size; width *= 2) {
+      for (std::size_t start = 0; start < size; start += 2 * width) {
+        const std::size_t middle = std::min(start + width, size);
+        std::merge(from + start, from + middle, from + middle, from + std::min(middle + width, size),
+                   to + start, inOrder);
+      }
+      std::swap(from, to);
+    }
+    if (from != pile_->records.data()) std::copy_n(from, size, to);
+  }
+
+  void keepWanted(Context& context) {
+    sort(context);
+    Pile& all = *std::exchange(pile_, pile_ == piles_ ? piles_ + 1 : piles_);
+    for (const Pile::Held* held : all.records.view().first(static_cast<std::size_t>(wanted_))) {
+      context.restoreWork();
+      pile_->add(context, held->record, {held->keys, keys_.size()}, held->origin);
+      cutOff_ = pile_->records.view().back()->keys;
+    }
+    dropped += all.records.size() - wanted_;
+    all.clear();
+  }
+
+  std::span<const SortKey> keys_;
+  /// Only this many of the first will pass the next step.
+  std::uint64_t wanted_;
+  std::vector<KeyOrder> orders_;
+  /// As they were before the input record that is being mapped, if that has been prepared.
+  std::vector<KeyOrder> ordersBefore_;
+  bool preparing_ = false;
+  Pile piles_[2];
+  Pile* pile_ = piles_;
+  /// The keys that a record must precede to be among those wanted.
+  const Value* cutOff_ = nullptr;
+  std::uint32_t taken_ = 0;
+  bool finished_ = false;
+};
+
+class SortStep final : public Step {
+ public:
+  SortStep(Planner& planner, const StepTree& step) {
+    for (const int direction : static_cast<const SortDirections&>(*step.details).ofKeys)
+      keys_.push_back({planner.node(*step.effect.consults[keys_.size()]), direction});
+    const StepTree* next = planner.following();
+    if (next != nullptr && next->when == nullptr) wanted_ = next->effect.passesFirst.value_or(UINT64_MAX);
+  }
+
+  [[nodiscard]] std::unique_ptr<Collector> collector(Context& context) const override {
+    return std::make_unique<SortCollector>(keys_, context.traced ? UINT64_MAX : wanted_, context.held);
+  }
+
+ private:
+  std::vector<SortKey> keys_;
+  std::uint64_t wanted_ = UINT64_MAX;
+};
+
+constexpr OptionSpec kSortKeyOptions[] = {
+    {"by!", "expression", FW_DOC("The key: numbers, text, or lists of those.")},
+    {"order", "'asc'|'desc'", FW_DOC("The default is `asc`.")},
+};
+
+void describeSort(Describer& describer, StepTree& step) {
+  step.effect.record = Effect::Record::Edited;
+  auto directions = std::make_unique<SortDirections>();
+  const std::vector<Setting> keys = step.setting.oneOrMany();
+  if (keys.empty()) describer.report.error(step.setting, Code::BadOption, {"'sort' needs at least one key"});
+  for (const Setting& key : keys) {
+    if (step.setting.value.isList()) describer.report.check(key, "expression|options", kSortKeyOptions);
+    const Setting by = key.value.isObject() ? key["by"] : key;
+    step.effect.consults.push_back(&describer.expression(by, {.inspected = true, .key = true}));
+    directions->ofKeys.push_back(key["order"].text() == "desc" ? -1 : 1);
+  }
+  step.details = std::move(directions);
+}
+
+}  // namespace
+
+const StepSpec kSortStep{
+    .verb = "sort",
+    .type = "expression|options|any[]",
+    .options = kSortKeyOptions,
+    .describe = describeSort,
+    .plan = planAs<SortStep>,
+    .doc = FW_DOC("Orders the records by a key, or by a list of keys, each an expression or `{ by, order }`. "
+                  "Equal records keep their order, and absent keys go last. A key of another type than the "
+                  "earlier ones rejects its record.",
+                  Example{R"({"sort":[{"by":"n","order":"desc"},"id"]})",
+                          "{\"id\":2,\"n\":9}\n{\"id\":1,\"n\":5}\n{\"id\":3,\"n\":5}",
+                          "{\"id\":3,\"n\":5}\n{\"id\":2,\"n\":9}\n{\"id\":1,\"n\":5}"}),
+    .role = StepRole::Collects,
+};
+
+}  // namespace fieldwright
