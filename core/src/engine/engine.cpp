@@ -43,11 +43,12 @@ FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& optio
       sideBySide_(plan_->inputs[0].name.isText() && !options.recordsIn),
       traced_(options.trace.value_or(UINT64_MAX)),
       mostRecords_(plan_->holding.collects && traced_ > 0 ? UINT64_MAX : traced_) {
+  if (pipeline_.preserves()) surroundings_ = std::make_unique<Surroundings>(pipeline_, context_.held);
   for (const PlannedInput& input : plan_->inputs) {
     sources_.push_back(std::make_unique<Source>(*plan_, input, context_, plan_->holding.parentNeeds,
                                                 options.trace ? Projecting::Never : projecting,
                                                 options.recordsIn));
-    sources_.back()->skipsBadDocuments = options.skipBadFiles;
+    sources_.back()->skipsBadDocuments = options.skipBadFiles && !surroundings_;
     sources_.back()->cutShort = options.cutShort;
     if (!sideBySide_) break;
     inRow_.push_back(0);
@@ -68,6 +69,7 @@ FW_COLD char* Engine::reserve(std::size_t capacity) {
 FW_COLD void Engine::commit(std::size_t size) {
   Decoder& decoder = waitingSource().decoder();
   if (pipeline_.copiesInput()) copied_.append({reserved_, size});
+  if (surroundings_) surroundings_->noteBytes({reserved_, size});
   decoder.commit(size);
 }
 
@@ -132,7 +134,9 @@ FW_COLD bool Engine::readPastTrace() {
 
 bool Engine::read() {
   Source& first = *sources_[0];
-  const ReadResult result = sideBySide_ ? readSideBySide() : first.next();
+  const ReadResult result = sideBySide_     ? readSideBySide()
+                            : surroundings_ ? surroundings_->read(first)
+                                            : first.next();
   if (result == ReadResult::Record) {
     sideBySide_ ? take(joined_, nullptr) : take(first.record, &first);
   } else if (result == ReadResult::ScopeChanged) {
@@ -204,11 +208,13 @@ void Engine::map(InputRecord& record, Source* source) {
   origin.parent = std::move(record.parent);
   origin.input = source == nullptr || record.start == nullptr ? nullptr : &source->text;
   origin.start = record.start;
+  if (surroundings_) pipeline_.passRecord(record);
   if (record.fault) {
     pipeline_.reject(std::move(*record.fault), record.source);
   } else {
     pipeline_.map(record.value, record.source);
   }
+  if (surroundings_) surroundings_->recordMapped();
   origin.input = nullptr;
   arena_.reset();
 }

@@ -47,6 +47,8 @@ class Engine {
   Context context_;
   Pipeline pipeline_;
   Backlog backlog_;
+  /// Null unless an output preserves the document.
+  std::unique_ptr<Surroundings> surroundings_;
   std::vector<std::unique_ptr<Source>> sources_;
   /// A record that no one source holds: one from the backlog, or those of several inputs joined.
   InputRecord joined_;

@@ -36,6 +36,7 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
         options.recordsOut && &sink == &sinks_.back() ? &recordLinesOutput() : plan.outputs[number].get();
     sink.writer = sink.format->open(context);
     copiesInput_ = copiesInput_ || (sink.format->copiesInput && !options.trace);
+    preserves_ = preserves_ || (sink.format->preserves && !options.trace && !options.recordsIn);
   }
   if (options.trace) tracer_ = std::make_unique<Tracer>(plan, context, *options.trace);
   if (!plan.holding.collects) return;
@@ -169,6 +170,20 @@ FW_COLD void Pipeline::copyInput(std::string_view bytes) {
     if (sink.format == nullptr || !sink.format->copiesInput) continue;
     sink.bytes.append(bytes);
     waitingBytes_ += bytes.size();
+  }
+}
+
+void Pipeline::passText(std::string_view text) {
+  for (Sink& sink : sinks_) {
+    if (sink.format == nullptr || !sink.format->preserves) continue;
+    sink.writer->passText(text, sink.written, sink.bytes);
+    waitingBytes_ += text.size();
+  }
+}
+
+void Pipeline::passRecord(const InputRecord& record) {
+  for (Sink& sink : sinks_) {
+    if (sink.writer) sink.writer->passRecord(record, sink.written, sink.bytes);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/surroundings.hpp"
 #include "engine/tracer.hpp"
 #include "engine/variables.hpp"
 #include "plan/plan.hpp"
@@ -13,7 +14,7 @@
 namespace fieldwright {
 
 /// Takes records through the steps to the writers. A record has all its effects or, if rejected, none.
-class Pipeline final : private Downstream {
+class Pipeline final : private Downstream, public Surroundings::Receiver {
  public:
   Pipeline(const Plan& plan, Context& context, const RunOptions& options);
 
@@ -38,6 +39,10 @@ class Pipeline final : private Downstream {
   /// Whether some output is the input's bytes, which must then be given to `copyInput`.
   [[nodiscard]] bool copiesInput() const { return copiesInput_; }
   void copyInput(std::string_view bytes);
+  /// Whether some output keeps the input's document, which must then be given to the next two in its order.
+  [[nodiscard]] bool preserves() const { return preserves_; }
+  void passText(std::string_view text) override;
+  void passRecord(const InputRecord& record);
   [[nodiscard]] Summary summary() const;
 
   std::vector<Event> events;
@@ -91,6 +96,7 @@ class Pipeline final : private Downstream {
   /// One for each of the plan's outputs; the last is the main one.
   std::vector<Sink> sinks_;
   bool copiesInput_ = false;
+  bool preserves_ = false;
   std::unique_ptr<Tracer> tracer_;
   /// By step; empty if no step holds records.
   std::vector<std::unique_ptr<Collector>> collectors_;

@@ -19,13 +19,12 @@ FW_COLD Source::Source(const Plan& plan, const PlannedInput& input, Context& con
       format_(recordLines ? recordLinesInput() : *input.format),
       recordLines_(recordLines),
       projection_(recordLines ? plan.projection : input.projection),
-      kept_(projection_.kept),
-      copied_(projection_.copied) {
-  // Nothing is left out of a record that is copied.
-  const bool atOnce = projecting == Projecting::Always || copied_;
-  projectFrom_ = projecting == Projecting::Never ? UINT64_MAX : atOnce ? 0 : kRecordsReadWhole;
+      kept_(projection_.kept) {
+  projectFrom_ = projecting == Projecting::Never    ? UINT64_MAX
+                 : projecting == Projecting::Always ? 0
+                                                    : kRecordsReadWhole;
   projection_.kept = true;
-  projection_.copied = false;
+  projection_.unabridged = projecting == Projecting::Never;
 }
 
 Decoder& Source::decoder() {
@@ -77,7 +76,6 @@ ReadResult Source::read() {
   if (!reader_) return lastDocument_ ? ReadResult::End : ReadResult::NeedsInput;
   if (recordCount == projectFrom_) {
     projection_.kept = kept_;
-    projection_.copied = copied_;
     projectFrom_ = UINT64_MAX;
   }
   record.fault.reset();

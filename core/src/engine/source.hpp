@@ -51,10 +51,9 @@ class Source {
   bool recordLines_;
   /// The record at which the reader starts to leave out what the mapping does not read.
   std::uint64_t projectFrom_ = 0;
-  /// Until then its root is `kept`; these two are what the root really is.
+  /// Until then its root is `kept`, whether or not it really is.
   Projection projection_;
   bool kept_;
-  bool copied_;
   std::optional<Decoder> decoder_;
   std::unique_ptr<Reader> reader_;
   bool lastDocument_ = false;
