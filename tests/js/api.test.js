@@ -128,9 +128,8 @@ describe("run", () => {
     });
     const onReject = vi.fn();
     expect(double.run(input, { onReject }).records).toEqual([{ n: 2 }, { n: 6 }]);
-    expect(onReject.mock.calls).toEqual([
-      [{ diagnostic: expect.objectContaining({ record: 2 }), source: '{"n":"x"}' }],
-    ]);
+    const diagnostic = expect.objectContaining({ record: 2 });
+    expect(onReject.mock.calls).toEqual([[{ diagnostic, diagnostics: [diagnostic], source: '{"n":"x"}' }]]);
   });
 
   test("reads no documents as no records", async () => {

@@ -8,6 +8,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "api/internals.hpp"
+#include "api/registry.hpp"
+#include "arguments.hpp"
 #include "base/key_index.hpp"
 #include "base/second_module.hpp"
 #include "base/spelling.hpp"
@@ -21,7 +24,7 @@ namespace {
 using Address = std::uintptr_t;
 constexpr Address kFailed = 0;
 constexpr Address kSucceeded = 1;
-constexpr Address kNeedsImporters = 2;
+constexpr Address kNeedsSecondModule = 2;
 
 /// JavaScript reads this as a Float64Array, in this order.
 struct Exchange {
@@ -34,13 +37,17 @@ enum RunFlag : std::uint8_t {
   kStreaming = 4,
   kRecordsIn = 8,
   kRecordsOut = 16,
+  kAllErrors = 32,
+  kSkipBadFiles = 64,
+  kCutShort = 128,
 };
 
 enum class Ending : std::uint8_t { None, Document, Input };
+enum class Topic : std::uint8_t { Mapping, Lineage };
 
 Exchange exchange;
 Reply reply;
-std::string staged;
+Arguments staged;
 
 Address addressOf(const void* pointer) {
   return reinterpret_cast<Address>(pointer);
@@ -79,7 +86,7 @@ Address guarded(const Action& action) noexcept {
   }
 }
 
-std::string takeStaged() {
+Arguments takeStaged() {
   return std::exchange(staged, {});
 }
 
@@ -89,74 +96,81 @@ Address initialize(double hashSeed) {
   return addressOf(&exchange);
 }
 
-Address noteImportersLinked() {
+Address noteSecondModuleLinked() {
   secondModuleLinked = true;
   return kSucceeded;
 }
 
-/// Room for the text argument of the next call.
-Address stage(std::size_t size) {
-  return guarded([&] {
-    staged.resize(size);
-    return addressOf(staged.data());
-  });
+/// Room for one text argument of the next call.
+Address stage(unsigned role, std::size_t size) {
+  const Address room = guarded([&] { return addressOf(staged.add(Role(role), size)); });
+  if (room == kFailed) takeStaged();
+  return room;
 }
 
-/// Staged: the mapping, then the options.
-Address compile(std::size_t mappingSize) {
+/// Staged: the mapping, its options, the names of the caller's functions, and references.
+Address compile() {
   return guarded([&] {
-    const std::string both = takeStaged();
-    const std::string_view text = both;
+    Arguments arguments = takeStaged();
+    CompileOptions options{std::move(arguments.options), {}, std::move(arguments.documents)};
+    for (std::string& name : arguments.names)
+      options.functions.push_back(javaScriptFunction(std::move(name), options.functions.size()));
     try {
       auto mapper = std::make_unique<Mapper>(
-          Mapper::compile(text.substr(0, mappingSize), text.substr(mappingSize), javaScriptHost()));
+          Internals::compile(fullRegistry(), arguments.subject, options, javaScriptHost()));
       reply.addMapper(*mapper);
       return addressOf(mapper.release());
     } catch (const SecondModuleNeeded&) {
-      return kNeedsImporters;
+      return kNeedsSecondModule;
     }
   });
 }
 
-Address describeMapping(Address mapper) {
+std::string textOn(Topic topic, const Mapper& mapper, int /*named*/) {
+  switch (topic) {
+    case Topic::Mapping:
+      return mapper.mapping();
+    case Topic::Lineage:
+      return mapper.lineage();
+  }
+  return {};
+}
+
+/// `named` is one of the outputs, or -1.
+Address describe(Address mapper, unsigned topic, int named) {
   return guarded([&] {
-    reply.addText("text", objectAt<Mapper>(mapper).mapping());
+    reply.addText("text", textOn(Topic(topic), objectAt<Mapper>(mapper), named));
     return kSucceeded;
   });
 }
 
-Address describeLineage(Address mapper) {
+/// Staged: a misspelt name, and the right names.
+Address spell() {
   return guarded([&] {
-    reply.addText("text", objectAt<Mapper>(mapper).lineage());
-    return kSucceeded;
-  });
-}
-
-/// Staged: a misspelt name, then the right names, each ending in a newline.
-Address suggest(std::size_t nameSize) {
-  return guarded([&] {
-    const std::string both = takeStaged();
-    Speller speller(std::string_view(both).substr(0, nameSize));
-    for (std::string_view names = std::string_view(both).substr(nameSize); !names.empty();) {
-      const std::size_t end = names.find('\n');
-      speller.consider(names.substr(0, end));
-      names.remove_prefix(end + 1);
-    }
+    const Arguments arguments = takeStaged();
+    Speller speller(arguments.subject);
+    for (const std::string& name : arguments.names) speller.consider(name);
     reply.addText("text", speller.hint());
     return kSucceeded;
   });
 }
 
-/// Staged: the variables, if any. An absent number is NaN.
+/// Staged: the variables as options, the names of the files, and references. An absent number is NaN.
 Address start(Address mapper, unsigned flags, double now, double seed, double trace) {
   return guarded([&] {
+    Arguments arguments = takeStaged();
     RunOptions options{
-        .variables = takeStaged(),
+        .variables = std::move(arguments.options),
         .keepGoing = (flags & kKeepGoing) != 0,
         .reportLogs = (flags & kReportLogs) != 0,
         .streaming = (flags & kStreaming) != 0,
         .recordsIn = (flags & kRecordsIn) != 0,
         .recordsOut = (flags & kRecordsOut) != 0,
+        .references = std::move(arguments.documents),
+        .fileNames = std::move(arguments.names),
+        .allErrors = (flags & kAllErrors) != 0,
+        .skipBadFiles = (flags & kSkipBadFiles) != 0,
+        .cutShort = (flags & kCutShort) != 0,
     };
     if (!std::isnan(now)) options.now = static_cast<std::int64_t>(now);
     if (!std::isnan(seed)) options.seed = static_cast<std::uint64_t>(static_cast<std::int64_t>(seed));
@@ -175,11 +189,20 @@ Address reserve(Address handle, std::size_t capacity, bool markDecoded) {
   });
 }
 
-void publishProgress(const Run& run) {
-  const std::string_view output = run.output();
-  const Counts counts = run.counts();
+void publishOutput(std::string_view output) {
   exchange.outputAt = addressOf(output.data());
   exchange.outputSize = output.size();
+}
+
+/// Points the exchange at what the last `advance` wrote to a named output.
+Address showOutput(Address handle, std::size_t named) {
+  publishOutput(objectAt<Run>(handle).output(named));
+  return kSucceeded;
+}
+
+void publishProgress(const Run& run) {
+  const Counts counts = run.counts();
+  publishOutput(run.output());
   exchange.wantedInput = run.wantedInput();
   exchange.read = static_cast<double>(counts.read);
   exchange.written = static_cast<double>(counts.written);
@@ -215,15 +238,15 @@ Address destroy(Address handle) {
 
 EMSCRIPTEN_BINDINGS(fieldwright) {
   emscripten::function("initialize", &initialize);
-  emscripten::function("noteImportersLinked", &noteImportersLinked);
+  emscripten::function("noteSecondModuleLinked", &noteSecondModuleLinked);
   emscripten::function("stage", &stage);
   emscripten::function("compile", &compile);
-  emscripten::function("describeMapping", &describeMapping);
-  emscripten::function("describeLineage", &describeLineage);
-  emscripten::function("suggest", &suggest);
+  emscripten::function("describe", &describe);
+  emscripten::function("spell", &spell);
   emscripten::function("start", &start);
   emscripten::function("reserve", &reserve);
   emscripten::function("advance", &advance);
+  emscripten::function("showOutput", &showOutput);
   emscripten::function("destroyMapper", &destroy<Mapper>);
   emscripten::function("destroyRun", &destroy<Run>);
 }

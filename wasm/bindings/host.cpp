@@ -16,12 +16,42 @@ EM_JS(int, hostOpenDecoder, (const char* encoding, size_t size), {
 EM_JS(int, hostDecode, (int decoder, const char* bytes, size_t size, bool last), {
   return Module["host"].decode(decoder, bytes >>> 0, size, !!last);
 });
-EM_JS(void, hostTakeDecoded, (char* to), { Module["host"].takeDecoded(to >>> 0); });
+EM_JS(int, hostNormalize, (const char* text, size_t size, const char* form, size_t formSize), {
+  return Module["host"].normalize(text >>> 0, size, form >>> 0, formSize);
+});
+EM_JS(int, hostCall, (size_t position, const char* list, size_t size), {
+  return Module["host"].call(position, list >>> 0, size);
+});
+EM_JS(void, hostTakeText, (char* to), { Module["host"].takeText(to >>> 0); });
 EM_JS(void, hostCloseDecoder, (int decoder), { Module["host"].closeDecoder(decoder); });
 // clang-format on
 
 namespace fieldwright {
 namespace {
+
+/// Appends the text whose size the host has just returned.
+void takeText(int size, std::string& to) {
+  const std::size_t start = to.size();
+  to.resize(start + static_cast<std::size_t>(size));
+  hostTakeText(to.data() + start);
+}
+
+struct Thrown final : std::exception {
+  std::string message;
+  [[nodiscard]] const char* what() const noexcept override { return message.c_str(); }
+};
+
+std::string callFunction(std::size_t position, std::span<const std::string> arguments) {
+  std::string list;
+  for (const std::string& argument : arguments) list.append(argument).push_back('\0');
+  const int size = hostCall(position, list.data(), list.size());
+  std::string text;
+  takeText(size < 0 ? ~size : size, text);
+  if (size >= 0) return text;
+  Thrown thrown;
+  thrown.message = std::move(text);
+  throw std::move(thrown);
+}
 
 class JavaScriptTranscoder final : public Transcoder {
  public:
@@ -32,11 +62,8 @@ class JavaScriptTranscoder final : public Transcoder {
 
   bool decode(std::string_view bytes, bool last, std::string& utf8) override {
     const int size = hostDecode(decoder_, bytes.data(), bytes.size(), last);
-    if (size < 0) return false;
-    const std::size_t start = utf8.size();
-    utf8.resize(start + static_cast<std::size_t>(size));
-    hostTakeDecoded(utf8.data() + start);
-    return true;
+    if (size >= 0) takeText(size, utf8);
+    return size >= 0;
   }
 
  private:
@@ -60,9 +87,22 @@ class JavaScriptHost final : public Host {
     if (decoder == 0) return nullptr;
     return std::make_unique<JavaScriptTranscoder>(decoder);
   }
+
+  std::optional<std::string> normalize(std::string_view text, std::string_view form) override {
+    const int size = hostNormalize(text.data(), text.size(), form.data(), form.size());
+    if (size < 0) return std::nullopt;
+    std::string normalized;
+    takeText(size, normalized);
+    return normalized;
+  }
 };
 
 }  // namespace
+
+Function javaScriptFunction(std::string name, std::size_t position) {
+  return {std::move(name),
+          [position](std::span<const std::string> arguments) { return callFunction(position, arguments); }};
+}
 
 Host& javaScriptHost() {
   static JavaScriptHost host;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "api/internals.hpp"
 #include "engine/diagnostics.hpp"
 #include "json/json.hpp"
 
@@ -18,9 +19,7 @@ void Reply::addText(std::string_view key, std::string_view text) {
 }
 
 void Reply::addMapper(const Mapper& mapper) {
-  addText("outputFormat", mapper.outputFormat());
-  writeKey("writesSingleRecord");
-  json_.append(mapper.writesSingleRecord() ? "true" : "false");
+  const Plan& plan = *Internals::planOf(mapper);
   writeKey("inputNames");
   json_.push('[');
   for (const std::string& name : mapper.inputNames()) {
@@ -28,6 +27,23 @@ void Reply::addMapper(const Mapper& mapper) {
     writeJsonString(name, json_);
   }
   json_.push(']');
+  writeKey("outputs");
+  json_.push('[');
+  for (std::size_t number = 0; number < plan.tree.outputs.size(); ++number) {
+    const OutputTree& output = plan.tree.outputs[number];
+    separate();
+    json_.push('{');
+    if (output.name) addText("name", *output.name);
+    addText("format", mapper.outputFormat(number));
+    addFlag("single", mapper.writesSingleRecord(number));
+    const bool preserves = output.section["preserve"].flag();
+    addFlag("preserves", preserves);
+    const Setting records = (preserves ? plan.tree.inputs[0].section : output.section)["records"];
+    if (records.present()) addJson("records", toJson(records.value));
+    json_.push('}');
+  }
+  json_.push(']');
+  addFlag("hasReferences", !plan.references.empty());
   addDiagnostics("warnings", mapper.warnings());
 }
 
@@ -39,13 +55,13 @@ void Reply::addEvents(std::span<const Event> events) {
     separate();
     json_.push('{');
     if (event.kind == Event::Kind::Reject) {
-      writeKey("diagnostic");
-      json_.append(diagnosticToJson(event.diagnostic));
+      addJson("diagnostic", diagnosticToJson(event.diagnostic));
+      if (event.diagnostics.size() > 1) addDiagnostics("diagnostics", event.diagnostics);
       addText("source", event.text);
     } else {
       addText("kind", event.kind == Event::Kind::Log ? "log" : "status");
       addText("text", event.text);
-      addNumber("record", event.diagnostic.record);
+      addJson("record", std::to_string(event.diagnostic.record));
     }
     json_.push('}');
   }
@@ -54,6 +70,15 @@ void Reply::addEvents(std::span<const Event> events) {
 
 void Reply::addSummary(const Summary& summary) {
   if (summary.variables.size() > std::string_view("{}").size()) addText("variables", summary.variables);
+  if (!summary.written.empty()) {
+    writeKey("written");
+    json_.push('[');
+    for (const std::uint64_t count : summary.written) {
+      separate();
+      json_.append(std::to_string(count));
+    }
+    json_.push(']');
+  }
   if (summary.status) addText("status", *summary.status);
   if (!summary.warnings.empty()) addDiagnostics("warnings", summary.warnings);
 }
@@ -63,9 +88,13 @@ FW_COLD void Reply::addError(const Error& error) {
   addDiagnostics("errors", error.diagnostics());
 }
 
-void Reply::addNumber(std::string_view key, std::uint64_t number) {
+void Reply::addJson(std::string_view key, std::string_view json) {
   writeKey(key);
-  json_.append(std::to_string(number));
+  json_.append(json);
+}
+
+void Reply::addFlag(std::string_view key, bool flag) {
+  addJson(key, flag ? "true" : "false");
 }
 
 void Reply::addDiagnostics(std::string_view key, std::span<const Diagnostic> diagnostics) {

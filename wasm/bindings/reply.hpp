@@ -23,7 +23,8 @@ class Reply {
   void addError(const Error& error);
 
  private:
-  void addNumber(std::string_view key, std::uint64_t number);
+  void addJson(std::string_view key, std::string_view json);
+  void addFlag(std::string_view key, bool flag);
   void addDiagnostics(std::string_view key, std::span<const Diagnostic> diagnostics);
   void writeKey(std::string_view key);
   void separate();

@@ -3,4 +3,25 @@ export * from "./catalog.ts";
 export { type Diagnostic, MappingError } from "./errors.ts";
 export { init } from "./loader.ts";
 export type { Mapper } from "./mapper.ts";
-export type * from "./types.ts";
+export type {
+  CompileOptions,
+  Counts,
+  Input,
+  InputDocument,
+  Limits,
+  Lineage,
+  LogEntry,
+  MappedRecord,
+  Mapping,
+  MappingStream,
+  NamedOutput,
+  Reject,
+  Result,
+  RunOptions,
+  StreamOptions,
+  Summary,
+  TracedRecord,
+  TracedVisit,
+  TraceOptions,
+  WasmSource,
+} from "./types.ts";

@@ -1,9 +1,7 @@
-// The entry for pages and Web Workers. Bundlers recognise this way of naming the wasm file.
-import { type Compile, compilerFor } from "./mapper.ts";
+// The entry for pages and Web Workers, where the wasm files are served beside the script.
+import { type Compile, compilerFor } from "./compile.ts";
+import { fetchedPlatform } from "./fetched-platform.ts";
 
 export * from "./api.ts";
 
-export const compile: Compile = /* @__PURE__ */ compilerFor({
-  main: () => new URL("./fieldwright.wasm", import.meta.url),
-  importers: () => new URL("./importers.wasm", import.meta.url),
-});
+export const compile: Compile = /* @__PURE__ */ compilerFor(fetchedPlatform);

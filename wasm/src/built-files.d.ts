@@ -15,6 +15,10 @@ declare module "*/wasm-base64.js" {
   export const importers: string;
 }
 
+declare module "*/slim-base64.js" {
+  export const main: string;
+}
+
 declare module "*/catalog-json.js" {
   const json: string;
   export default json;

@@ -1,7 +1,8 @@
 // The entry for the edge runtime of Next.js and Vercel, which imports a compiled module under this name.
+
+import { type Compile, compilerFor } from "./compile.ts";
 import main from "./fieldwright.wasm?module";
 import importers from "./importers.wasm?module";
-import { type Compile, compilerFor } from "./mapper.ts";
 
 export * from "./api.ts";
 

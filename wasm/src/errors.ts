@@ -12,6 +12,14 @@ export interface Diagnostic {
   /** A place in the input, or in a mapping's text that does not parse; from 1. */
   line?: number;
   column?: number;
+  /** Which of the mapping's `inputs` or `references` that place is in. */
+  input?: string;
+  /** With the run option `fileNames`: the record's document, and its number there. */
+  file?: string;
+  recordInFile?: number;
+  /** For a fault in one field of a record: that field, as `lines[2].qty`, and the input fields it comes from. */
+  path?: string;
+  sources?: string[];
 }
 
 /** Every error of Fieldwright's. The message spells out all the diagnostics. */
@@ -47,7 +55,13 @@ export function outOfMemory(): MappingError {
 }
 
 export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
+  try {
+    // Not instanceof: an error may come from another realm.
+    const message = (thrown as Error | undefined)?.message;
+    return typeof message === "string" ? message : String(thrown);
+  } catch {
+    return "a value that has no text";
+  }
 }
 
 /** The built-in class of an object, whichever realm made it: "Object", "Map", "Uint8Array". */

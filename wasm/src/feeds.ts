@@ -1,26 +1,13 @@
 // Input that is already in memory, handed to a job a slice at a time.
-import { classOf, failure, kindOf } from "./errors.ts";
-import { type Chunk, type Job, SLICE_BYTES } from "./job.ts";
-import { isPlainObject, spellingHint } from "./options.ts";
+import { failure, kindOf } from "./errors.ts";
+import { type Job, SLICE_BYTES } from "./job.ts";
+import { isPlainObject, spellingHint, toChunk } from "./options.ts";
+import type { Bytes, Chunk } from "./types.ts";
 import { stringifyValue } from "./values/stringify.ts";
 
 export interface Feed {
   /** Gives the job its next slice, and ends the document after the last. */
   supply(job: Job): void;
-}
-
-export function toChunk(document: unknown): Chunk {
-  if (typeof document === "string" || document instanceof Uint8Array) return document;
-  if (ArrayBuffer.isView(document)) {
-    return new Uint8Array(document.buffer, document.byteOffset, document.byteLength);
-  }
-  if (classOf(document).endsWith("ArrayBuffer")) return new Uint8Array(document as ArrayBuffer);
-  const isData = Array.isArray(document) || isPlainObject(document);
-  throw failure(
-    "bad_input",
-    `a document must be a string, a Uint8Array or an ArrayBuffer, not ${kindOf(document)}`,
-    isData ? { hint: "Use map() for records that are JavaScript values already." } : {},
-  );
 }
 
 class DocumentFeed implements Feed {
@@ -96,18 +83,19 @@ export function documentFeeds(input: unknown, names: string[]): Feed[] {
 }
 
 /** One turn of a job; the caller settles it. */
-export function advanceWith(job: Job, feeds: Feed[]): Uint8Array<ArrayBuffer> {
+export function advanceWith(job: Job, feeds: Feed[]): Bytes {
   if (job.needsInput) feeds[job.wantedInput].supply(job);
   return job.advance();
 }
 
-/** Runs a job to its end and returns all of its output, in pieces. */
-export function finish(job: Job, feeds: Feed[]): Uint8Array<ArrayBuffer>[] {
+/** Runs a job to its end and returns its main output, in pieces. Those of named outputs are added to `named`. */
+export function finish(job: Job, feeds: Feed[], named: Bytes[][] = []): Bytes[] {
   const pieces = [];
   try {
     do {
       const output = advanceWith(job, feeds);
       if (output.length > 0) pieces.push(output);
+      for (let at = 0; at < named.length; at++) if (job.named[at].length > 0) named[at].push(job.named[at]);
       job.settle();
     } while (!job.done);
   } finally {

@@ -2,15 +2,15 @@
 
 export interface Bindings {
   initialize(hashSeed: number): number;
-  noteImportersLinked(): number;
-  stage(size: number): number;
-  compile(mappingSize: number): number;
-  describeMapping(mapper: number): number;
-  describeLineage(mapper: number): number;
-  suggest(nameSize: number): number;
+  noteSecondModuleLinked(): number;
+  stage(role: number, size: number): number;
+  compile(): number;
+  describe(mapper: number, topic: number, named: number): number;
+  spell(): number;
   start(mapper: number, flags: number, now: number, seed: number, trace: number): number;
   reserve(run: number, capacity: number, markDecoded: boolean): number;
   advance(run: number, committed: number, ending: number): number;
+  showOutput(run: number, named: number): number;
   destroyMapper(mapper: number): number;
   destroyRun(run: number): number;
 }

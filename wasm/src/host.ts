@@ -1,7 +1,15 @@
-import { decodeText, encoder } from "./text.ts";
+import { messageOf } from "./errors.ts";
+import { callFunction, type HostFunction } from "./functions.ts";
+import { decodeText, textEncoder } from "./text.ts";
+import type { Bytes } from "./types.ts";
 
 const LAST_INSTANT = 8.64e15;
 const CACHED_ZONES = 1024;
+const LONGEST_MESSAGE = 1000;
+
+/** `Intl` also takes names that IANA does not have, and guesses at them: its BST is Bangladesh. */
+const NO_IANA_ZONE =
+  /^((?!CET|EET|EST|GMT|HST|MET|MST|PRC|RO[CK]|UCT|UTC|WET)...|[^a-z].*|SystemV\/.*|Factory|US\/Pacific-New|Canada\/East-Saskatchewan)$/i;
 
 /** Null for a name that is no zone. */
 const zoneFormats = new Map<string, Intl.DateTimeFormat | null>();
@@ -10,7 +18,9 @@ function zoneFormat(timeZone: string): Intl.DateTimeFormat | null {
   let format = zoneFormats.get(timeZone);
   if (format !== undefined) return format;
   try {
-    format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset", hour: "numeric" });
+    format = NO_IANA_ZONE.test(timeZone)
+      ? null
+      : new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset", hour: "numeric" });
   } catch {
     format = null;
   }
@@ -22,12 +32,14 @@ function zoneFormat(timeZone: string): Intl.DateTimeFormat | null {
 
 /** What wasm/bindings/host.cpp calls. No method may throw: that would unwind through wasm frames. */
 export class Host {
-  readonly #view: (at: number, size: number) => Uint8Array<ArrayBuffer>;
+  /** Those of the mapper in use. */
+  functions: readonly HostFunction[] = [];
+  readonly #view: (at: number, size: number) => Bytes;
   readonly #decoders = new Map<number, TextDecoder>();
   #lastDecoder = 0;
-  #decoded = new Uint8Array();
+  #text: Uint8Array | undefined;
 
-  constructor(view: (at: number, size: number) => Uint8Array<ArrayBuffer>) {
+  constructor(view: (at: number, size: number) => Bytes) {
     this.#view = view;
   }
 
@@ -65,22 +77,46 @@ export class Host {
     }
   }
 
-  /** The size of the UTF-8 that `takeDecoded` will write; -1 if the bytes are invalid. */
+  /** The size of the UTF-8 that `takeText` will write; -1 if the bytes are invalid. */
   decode(decoder: number, at: number, size: number, last: boolean): number {
     try {
-      const text = this.#decoders.get(decoder)?.decode(this.#view(at, size), { stream: !last });
-      this.#decoded = encoder.encode(text);
-      return this.#decoded.length;
+      return this.#offer(this.#decoders.get(decoder)?.decode(this.#view(at, size), { stream: !last }));
     } catch {
       return -1;
     }
   }
 
-  takeDecoded(at: number): void {
-    this.#view(at, this.#decoded.length).set(this.#decoded);
-  }
-
   closeDecoder(decoder: number): void {
     this.#decoders.delete(decoder);
+  }
+
+  /** As `decode`. Half a surrogate pair, which JSON can spell, is no valid UTF-8 and must not be replaced. */
+  normalize(at: number, size: number, formAt: number, formSize: number): number {
+    try {
+      const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(this.#view(at, size));
+      return this.#offer(text.normalize(decodeText(this.#view(formAt, formSize))));
+    } catch {
+      return -1;
+    }
+  }
+
+  /** Each argument ends in a zero byte. Gives the size of the result, or the complement of an error's. */
+  call(position: number, at: number, size: number): number {
+    try {
+      const list = decodeText(this.#view(at, size)).split("\0").slice(0, -1);
+      return this.#offer(callFunction(this.functions[position], list));
+    } catch (thrown) {
+      return ~this.#offer(messageOf(thrown).slice(0, LONGEST_MESSAGE));
+    }
+  }
+
+  takeText(at: number): void {
+    if (this.#text) this.#view(at, this.#text.length).set(this.#text);
+    this.#text = undefined;
+  }
+
+  #offer(text: string | undefined): number {
+    this.#text = textEncoder().encode(text);
+    return this.#text.length;
   }
 }

@@ -1,8 +1,10 @@
 import { type Diagnostic, failure, MappingError, messageOf, outOfMemory } from "./errors.ts";
+import { isInFunction, requireOutsideFunction } from "./functions.ts";
 import createBindings, { type Bindings } from "./glue.js";
 import { Host } from "./host.ts";
-import { decodeText, encoder, requireWellFormed } from "./text.ts";
-import type { LogEntry, Reject } from "./types.ts";
+import { PlanCache } from "./plan-cache.ts";
+import { decodeText, requireWellFormed, textEncoder } from "./text.ts";
+import type { Bytes, Chunk, LogEntry, Reject } from "./types.ts";
 
 /** The fields of `Exchange` in wasm/bindings/bindings.cpp. */
 export const Slot = {
@@ -17,23 +19,44 @@ export const Slot = {
   rejected: 8,
 } as const;
 
+/** `Role` in wasm/bindings/arguments.hpp. */
+const Role = { subject: 0, options: 1, name: 2, referenceName: 3, decodedDocument: 4, document: 5 } as const;
+
+/** The text arguments of one call; wasm/bindings/bindings.cpp says which it takes. */
+export interface Arguments {
+  subject?: string;
+  options?: string;
+  names?: readonly string[];
+  documents?: readonly (readonly [name: string, document: Chunk])[];
+}
+
 /** What wasm/bindings/reply.cpp writes, but for a mapper's description. */
 export interface Reply {
   text?: string;
   events?: (Reject | LogEntry)[];
   variables?: string;
+  written?: number[];
   status?: string;
   warnings?: Diagnostic[];
   message?: string;
   errors?: Diagnostic[];
 }
 
-/** An abandoned run cannot be told from a slow one, so its memory comes back only with the whole instance. */
-const OPEN_RUNS_PER_INSTANCE = 64;
+// Where finalizers do not run, an abandoned run's memory comes back only with the whole instance. So one with
+// many open runs is retired, but only once they have outgrown its plans, which the next must compile again.
+const MANY_OPEN_RUNS = 64;
+const SPARE_BYTES = 32 * 2 ** 20;
+const BYTES_PER_BYTE_OF_PLANS = 48;
+const MOST_BYTES = 2 ** 31;
 
 /** One instance of the wasm module, with its memory. */
 export class Instance {
   readonly bindings: Bindings;
+  readonly host = new Host((at, size) => this.view(at, size));
+  readonly plans = new PlanCache((handle) => this.destroy(this.bindings.destroyMapper, handle));
+  /** Frees the runs of dropped streams and iterators. It goes with this instance, and so never keeps it alive. */
+  readonly abandoned =
+    globalThis.FinalizationRegistry && new FinalizationRegistry<number>((run) => this.closeRun(run));
   openRuns = 0;
   #memory!: WebAssembly.Memory;
   #exports!: WebAssembly.Exports;
@@ -45,7 +68,7 @@ export class Instance {
 
   constructor(module: WebAssembly.Module) {
     this.bindings = createBindings({
-      host: new Host((at, size) => this.view(at, size)),
+      host: this.host,
       instantiate: (imports) => {
         const instance = new WebAssembly.Instance(module, imports);
         this.#exports = instance.exports;
@@ -59,17 +82,21 @@ export class Instance {
   }
 
   /** The second module fills its own places in this one's function table. */
-  linkImporters(module: WebAssembly.Module): void {
+  linkSecondModule(module: WebAssembly.Module): void {
     new WebAssembly.Instance(module, { primary: this.#exports });
-    this.call(this.bindings.noteImportersLinked);
+    this.call(this.bindings.noteSecondModuleLinked);
   }
 
   /** False once new work should go to a fresh instance. This one is collected with its last run. */
   get takesNewWork(): boolean {
-    return !this.#crash && !this.#exhausted && this.openRuns < OPEN_RUNS_PER_INSTANCE;
+    if (this.#crash || this.#exhausted) return false;
+    if (this.openRuns < MANY_OPEN_RUNS) return true;
+    return (
+      this.heap.length < Math.min(SPARE_BYTES + BYTES_PER_BYTE_OF_PLANS * this.plans.textSize, MOST_BYTES)
+    );
   }
 
-  get heap(): Uint8Array<ArrayBuffer> {
+  get heap(): Bytes {
     if (this.#heap.length === 0) this.#renewViews();
     return this.#heap;
   }
@@ -80,12 +107,13 @@ export class Instance {
   }
 
   /** Valid until the next call into wasm. */
-  view(at: number, size: number): Uint8Array<ArrayBuffer> {
+  view(at: number, size: number): Bytes {
     return this.heap.subarray(at, at + size);
   }
 
   /** Returns 0 if the call failed. The bindings throw nothing, so whatever comes out of them is a trap. */
   attempt<Args extends unknown[]>(binding: (...args: Args) => number, ...args: Args): number {
+    requireOutsideFunction();
     if (this.#crash) throw this.#crash;
     try {
       return binding(...args);
@@ -105,7 +133,14 @@ export class Instance {
   }
 
   destroy(binding: (handle: number) => number, handle: number): void {
-    if (!this.#crash) this.attempt(binding, handle);
+    // The caller's function may have cancelled the very stream that is calling it.
+    if (isInFunction()) queueMicrotask(() => this.destroy(binding, handle));
+    else if (!this.#crash) this.attempt(binding, handle);
+  }
+
+  closeRun(handle: number): void {
+    this.openRuns--;
+    this.destroy(this.bindings.destroyRun, handle);
   }
 
   /** What the last call had to say, if anything. */
@@ -123,18 +158,26 @@ export class Instance {
     return outOfMemory();
   }
 
-  /** Copies in the one or two texts that the next call takes, and returns the size of the first. */
-  stage(first: string, second = ""): number {
-    requireWellFormed(first);
-    const [head, tail] = [encoder.encode(first), encoder.encode(second)];
-    const at = this.call(this.bindings.stage, head.length + tail.length);
-    this.heap.set(head, at);
-    this.heap.set(tail, at + head.length);
-    return head.length;
+  /** Copies in the texts that the next call takes. */
+  stage({ subject, options, names = [], documents = [] }: Arguments): void {
+    const texts: [role: number, text: Chunk][] = names.map((name) => [Role.name, name]);
+    if (subject !== undefined) texts.push([Role.subject, subject]);
+    if (options !== undefined) texts.push([Role.options, options]);
+    for (const [name, document] of documents) {
+      const role = typeof document === "string" ? Role.decodedDocument : Role.document;
+      texts.push([Role.referenceName, name], [role, document]);
+    }
+    // What was staged before a mistake would go to a later call.
+    for (const [, text] of texts) if (typeof text === "string") requireWellFormed(text);
+    for (const [role, text] of texts) {
+      const bytes = typeof text === "string" ? textEncoder().encode(text) : text;
+      const at = this.call(this.bindings.stage, role, bytes.length);
+      this.heap.set(bytes, at);
+    }
   }
 
-  askForText(binding: (argument: number) => number, argument: number): string {
-    this.call(binding, argument);
+  askForText<Args extends unknown[]>(binding: (...args: Args) => number, ...args: Args): string {
+    this.call(binding, ...args);
     return this.reply()?.text ?? "";
   }
 

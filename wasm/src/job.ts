@@ -2,27 +2,39 @@ import { failure, type MappingError } from "./errors.ts";
 import { type Instance, type Reply, Slot } from "./instance.ts";
 import { currentInstance } from "./loader.ts";
 import type { Plan } from "./plan.ts";
-import { encoder, requireWellFormed } from "./text.ts";
-import type { Counts, RunOptions, Summary } from "./types.ts";
+import { requireWellFormed, textEncoder } from "./text.ts";
+import type { Bytes, Chunk, Counts, RunOptions, Summary } from "./types.ts";
 import { parseValue } from "./values/parse.ts";
 
 /** Input crosses in slices that stay in cache and keep wasm memory small. */
 export const SLICE_BYTES = 64 * 1024;
 
 /** `RunFlag`, `Ending` and the result of `advance` in wasm/bindings/bindings.cpp. */
-export const Flag = { keepGoing: 1, reportLogs: 2, streaming: 4, recordsIn: 8, recordsOut: 16 } as const;
+export const Flag = {
+  keepGoing: 1,
+  reportLogs: 2,
+  streaming: 4,
+  recordsIn: 8,
+  recordsOut: 16,
+  allErrors: 32,
+  skipBadFiles: 64,
+  cutShort: 128,
+} as const;
 const Ending = { none: 0, document: 1, input: 2 } as const;
 const State = { failed: 0, needsInput: 1, paused: 2, done: 3 } as const;
 
-export type Chunk = string | Uint8Array;
+export type { Chunk };
 
 /** Checked run options. */
-export interface JobSettings extends Pick<RunOptions, "onReject" | "onLog"> {
+export interface JobSettings
+  extends Pick<RunOptions, "onReject" | "onLog" | "fileNames" | "allErrors" | "cutShort"> {
   /** A JSON object. */
   variables?: string;
   now?: number;
   seed?: number;
   trace?: number;
+  references?: [name: string, document: Chunk][];
+  skipBadFiles?: boolean;
 }
 
 const NO_OUTPUT = new Uint8Array();
@@ -35,12 +47,16 @@ export class Job {
   /** An index into the plan's input names. */
   wantedInput: number;
   readonly counts: Counts = { read: 0, written: 0, filtered: 0, rejected: 0 };
+  /** What the last `advance` wrote to each of the plan's named outputs. */
+  readonly named: Bytes[];
+  readonly #plan: Plan;
   readonly #instance: Instance;
   readonly #settings: JobSettings;
   #handle: number;
   #state: number = State.needsInput;
   #reply: Reply | undefined;
   #error: MappingError | undefined;
+  #watched = false;
   #fed = 0;
   #ending: number = Ending.none;
   /** By input: whether its current document has had any bytes. */
@@ -50,10 +66,21 @@ export class Job {
     const { variables, now = Number.NaN, seed = Number.NaN, trace = Number.NaN, onReject, onLog } = settings;
     const instance = currentInstance();
     const mapper = plan.handleIn(instance);
-    const allFlags = flags | (onReject ? Flag.keepGoing : 0) | (onLog ? Flag.reportLogs : 0);
-    if (variables !== undefined) instance.stage(variables);
+    const allFlags =
+      flags |
+      (onReject ? Flag.keepGoing : 0) |
+      (onLog ? Flag.reportLogs : 0) |
+      (settings.cutShort ? Flag.cutShort : 0) |
+      (settings.allErrors ? Flag.allErrors : 0) |
+      (settings.skipBadFiles ? Flag.skipBadFiles : 0);
+    const { fileNames, references } = settings;
+    if (variables || fileNames || references) {
+      instance.stage({ options: variables, names: fileNames, documents: references });
+    }
     this.#handle = instance.call(instance.bindings.start, mapper, allFlags, now, seed, trace);
+    this.#plan = plan;
     this.#instance = instance;
+    this.named = plan.description.outputNames.map(() => NO_OUTPUT);
     this.#settings = settings;
     this.wantedInput = instance.exchange[Slot.wantedInput];
     instance.openRuns++;
@@ -67,6 +94,18 @@ export class Job {
     return this.#state === State.done;
   }
 
+  /** How many records went to each named output. Complete once the job is done. */
+  get written(): number[] {
+    return this.#reply?.written ?? [];
+  }
+
+  /** For a job that may be dropped before its end: the collector closes it then. */
+  closeWhenDropped(): this {
+    this.#instance.abandoned?.register(this, this.#handle, this);
+    this.#watched = true;
+    return this;
+  }
+
   /** Copies the slice of `chunk` that starts at `from` into the wanted input; returns where it ends. */
   feed(chunk: Chunk, from: number): number {
     const left = chunk.length - from;
@@ -78,16 +117,30 @@ export class Job {
     return from + this.#fed;
   }
 
+  /** `feed` without its copy: fill the start of this view before any other call, then say how much was `fed`. */
+  reserve(capacity: number): Bytes {
+    return this.#instance.view(this.#reserve(capacity, false), capacity);
+  }
+
+  fed(size: number): void {
+    this.#fed = size;
+  }
+
   endDocument(last: boolean): void {
     this.#ending = last ? Ending.input : Ending.document;
     this.#begun[this.wantedInput] = false;
   }
 
-  /** Maps as far as it can and returns the output, which is good even if `settle` goes on to throw. */
-  advance(): Uint8Array<ArrayBuffer> {
+  /**
+   * Maps as far as it can and returns the output, which is good even if `settle` goes on to throw. Unless it is
+   * a `copy`, it lasts only until the next call into wasm.
+   */
+  advance(copy = true): Bytes {
     const instance = this.#instance;
     this.#requireOpen();
-    this.#state = instance.attempt(instance.bindings.advance, this.#handle, this.#fed, this.#ending);
+    const handle = this.#handle;
+    this.#plan.lendFunctionsTo(instance);
+    this.#state = instance.attempt(instance.bindings.advance, handle, this.#fed, this.#ending);
     this.#fed = 0;
     this.#ending = Ending.none;
     this.#reply = instance.reply();
@@ -100,10 +153,13 @@ export class Job {
     counts.written = exchange[Slot.written];
     counts.filtered = exchange[Slot.filtered];
     counts.rejected = exchange[Slot.rejected];
-    const at = exchange[Slot.outputAt];
-    const size = exchange[Slot.outputSize];
-    const output = size === 0 ? NO_OUTPUT : instance.heap.slice(at, at + size);
-    if (this.#error || this.done) this.close();
+    const ends = this.#error !== undefined || this.done;
+    const output = this.#shownOutput(copy || ends);
+    for (let named = 0; named < this.named.length; named++) {
+      instance.attempt(instance.bindings.showOutput, handle, named);
+      this.named[named] = this.#shownOutput(copy || ends);
+    }
+    if (ends) this.close();
     return output;
   }
 
@@ -113,8 +169,10 @@ export class Job {
     if (events) {
       const { onReject, onLog } = this.#settings;
       for (const event of events) {
-        if ("source" in event) onReject?.(event);
-        else onLog?.(event);
+        if ("source" in event) {
+          event.diagnostics ??= [event.diagnostic];
+          onReject?.(event);
+        } else onLog?.(event);
       }
     }
     if (this.#error) throw this.#error;
@@ -131,12 +189,25 @@ export class Job {
     };
   }
 
+  /** The summary's variables as JSON, with their digits and key order. */
+  get variablesText(): string {
+    return this.#reply?.variables ?? "{}";
+  }
+
   close(): void {
     const handle = this.#handle;
     if (handle === 0) return;
     this.#handle = 0;
-    this.#instance.openRuns--;
-    this.#instance.destroy(this.#instance.bindings.destroyRun, handle);
+    if (this.#watched) this.#instance.abandoned?.unregister(this);
+    this.#instance.closeRun(handle);
+  }
+
+  #shownOutput(copy: boolean): Bytes {
+    const { exchange, heap } = this.#instance;
+    const at = exchange[Slot.outputAt];
+    const size = exchange[Slot.outputSize];
+    if (size === 0) return NO_OUTPUT;
+    return copy ? heap.slice(at, at + size) : heap.subarray(at, at + size);
   }
 
   /** Returns how many UTF-16 units went in. */
@@ -145,7 +216,7 @@ export class Job {
     // One unit more than can fit, so that the cut never leaves half a surrogate pair to be encoded.
     const slice = text.slice(from, from + capacity + 1);
     const at = this.#reserve(capacity, !this.#begun[this.wantedInput]);
-    const { read, written } = encoder.encodeInto(slice, this.#instance.view(at, capacity));
+    const { read, written } = textEncoder().encodeInto(slice, this.#instance.view(at, capacity));
     if (written !== read) requireWellFormed(slice.slice(0, read));
     this.#fed = written;
     return read;

@@ -1,15 +1,17 @@
 import { classOf, failure, MappingError, messageOf } from "./errors.ts";
 import { Instance } from "./instance.ts";
-import type { WasmSource } from "./types.ts";
+import type { MappingStream, WasmSource } from "./types.ts";
 
 /** How one runtime comes by the wasm. */
 export interface Platform {
   /** The wasm that ships with the package. */
   main(): WasmSource;
-  /** Its second module, with the importers. */
-  importers(): WasmSource;
+  /** Its second module, with what few mappings need. The slim module has none. */
+  importers?(): WasmSource;
   /** Reads what a URL or path names, where `fetch` alone will not do. */
   open?(location: URL | string): WasmSource | Promise<WasmSource>;
+  /** Lets the runtime's own kind of streams work with this one too. */
+  adaptStream?(stream: MappingStream): MappingStream;
 }
 
 /** A module whose one function returns a v128. */
@@ -26,7 +28,7 @@ let instance: Instance;
 
 /**
  * Says where the WebAssembly comes from, in place of the packaged files. The next `compile` loads `wasm`; the
- * first that meets another system's configuration loads `importers`.
+ * first that needs the second module loads `importers`.
  */
 export function init(wasm: Chosen, importers?: Chosen): void {
   chosen = { main: wasm, importers };
@@ -51,17 +53,18 @@ export function currentInstance(): Instance {
   return instance;
 }
 
-/** @internal Node's types have no WebAssembly. */
-export function loadedImporters(): WebAssembly.Module | undefined {
-  return modules.importers;
+/** @internal Links the second module into that instance; false if it has not been loaded. */
+export function linkSecondModule(into: Instance): boolean {
+  if (modules.importers) into.linkSecondModule(modules.importers);
+  return modules.importers !== undefined;
 }
 
 async function loadPart(platform: Platform, part: Part): Promise<void> {
-  let source = await (chosen[part] ?? platform[part]());
+  let source = await (chosen[part] ?? platform[part]?.() ?? "");
   if (isLocation(source)) source = await (platform.open ?? fetch)(source);
   const compiled = await toModule(source);
   if (part === "main") instance = new Instance(compiled);
-  else currentInstance().linkImporters(compiled);
+  else currentInstance().linkSecondModule(compiled);
   modules[part] = compiled;
 }
 
@@ -83,6 +86,12 @@ async function toModule(source: WasmSource): Promise<WebAssembly.Module> {
 
 async function explain(cause: unknown, part: Part): Promise<MappingError> {
   if (cause instanceof MappingError) return cause;
+  if (typeof TextDecoder === "undefined") {
+    return failure("wasm_unsupported", "this environment lacks TextDecoder and TextEncoder", {
+      hint: 'Under jsdom, put this in a set-up file: for (const name of ["TextDecoder", "TextEncoder"]) globalThis[name] = require("util")[name];',
+      cause,
+    });
+  }
   if (typeof WebAssembly === "undefined" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
     return failure("wasm_unsupported", "this runtime does not support WebAssembly SIMD", {
       hint: "Fieldwright needs Node 20, Chrome 115, Firefox 119 or Safari 16.4, or later.",

@@ -1,45 +1,52 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { type Diagnostic, failure, kindOf } from "./errors.ts";
+import { type Diagnostic, failure } from "./errors.ts";
 import { advanceWith, documentFeeds, type Feed, finish, RecordFeed } from "./feeds.ts";
+import { requireOutsideFunction } from "./functions.ts";
 import { Flag, Job, type JobSettings } from "./job.ts";
 import type { Platform } from "./loader.ts";
-import { badOption, isPlainObject, runSettings, traceSettings } from "./options.ts";
-import { Plan } from "./plan.ts";
+import { runSettings, STREAM_OPTIONS, traceSettings } from "./options.ts";
+import type { Plan } from "./plan.ts";
 import { joinBytes, RunResult } from "./result.ts";
+import { openSinks, placesFor } from "./sinks.ts";
 import { JobStream } from "./stream.ts";
 import { decodeText } from "./text.ts";
 import type {
-  CompileOptions,
   Input,
   Lineage,
   MappedRecord,
-  Mapping,
   MappingStream,
   Result,
   RunOptions,
+  StreamOptions,
   Summary,
   TracedRecord,
   TraceOptions,
 } from "./types.ts";
 import { parseLines, parseValue } from "./values/parse.ts";
-import { stringifyValue } from "./values/stringify.ts";
 
 /** A compiled mapping. Each run owns its state, so runs and streams may interleave. */
 export class Mapper {
   readonly #plan: Plan;
+  readonly #platform: Platform | undefined;
   #disposed = false;
   #mapping: Record<string, unknown> | undefined;
   #lineage: Lineage | undefined;
 
   /** @internal */
-  constructor(plan: Plan) {
+  constructor(plan: Plan, platform?: Platform) {
     this.#plan = plan;
+    this.#platform = platform;
   }
 
   /** The mapping in the native format. */
   get mapping(): Record<string, unknown> {
-    this.#mapping ??= parseValue(this.#plan.describe("describeMapping")) as Record<string, unknown>;
+    this.#mapping ??= parseValue(this.mappingText) as Record<string, unknown>;
     return this.#mapping;
+  }
+
+  /** @internal The same as JSON, with its digits and key order. */
+  get mappingText(): string {
+    return this.#plan.describe("describeMapping");
   }
 
   /** What `compile` found doubtful but not wrong. */
@@ -54,16 +61,18 @@ export class Mapper {
   }
 
   /** Maps a whole document, or several. */
-  run<T = MappedRecord>(input: Input, options?: RunOptions): Result<T> {
+  run<T = MappedRecord, Named = Record<string, MappedRecord>>(
+    input: Input,
+    options?: RunOptions,
+  ): Result<T, Named> {
     const feeds = documentFeeds(input, this.#inputNames());
     const job = new Job(this.#plan, runSettings(options), flagsFor(input));
-    const bytes = joinBytes(finish(job, feeds));
-    return new RunResult<T>(bytes, job.summary(), this.#plan.description);
+    return new RunResult<T, Named>(job, feeds, this.#plan.description);
   }
 
   /** Maps JavaScript values, whatever formats the mapping names. */
   map<T = MappedRecord>(records: readonly unknown[], options?: RunOptions): T[] {
-    this.#requireUsable();
+    this.#requireOneOutput("map");
     const feeds = [new RecordFeed(records)];
     const job = new Job(this.#plan, runSettings(options), Flag.recordsIn | Flag.recordsOut);
     return finish(job, feeds).flatMap((lines) => parseLines(decodeText(lines))) as T[];
@@ -71,18 +80,22 @@ export class Mapper {
 
   /** Maps a document only as far as its output records are taken. */
   records<T = MappedRecord>(input: Input, options?: RunOptions): Generator<T, Summary> {
+    this.#requireOneOutput("records");
     const feeds = documentFeeds(input, this.#inputNames());
     return iterate(this.#startLater(runSettings(options), flagsFor(input) | Flag.recordsOut), feeds);
   }
 
-  /** Maps one document from a stream of bytes: `body.pipeThrough(mapper.stream())`. */
-  stream(options?: RunOptions): MappingStream {
+  /** Maps one document from a stream of bytes: `body.pipeThrough(mapper.stream())`. In Node it is a Duplex too. */
+  stream(options?: StreamOptions): MappingStream & NodeJS.ReadWriteStream {
     if (this.#inputNames().length > 0) {
       throw failure("bad_input", "a stream carries one document, but the mapping has 'inputs'", {
         hint: "Pass a document for each name to run() or records().",
       });
     }
-    return new JobStream(this.#startLater(runSettings(options), Flag.streaming));
+    const settings = runSettings(options, STREAM_OPTIONS);
+    const places = placesFor(this.#plan.description.outputNames, options?.outputs);
+    const stream = new JobStream(this.#startLater(settings, Flag.streaming), openSinks(places));
+    return (this.#platform?.adaptStream?.(stream) ?? stream) as MappingStream & NodeJS.ReadWriteStream;
   }
 
   /** Shows the first records after each step. A bad record is shown, not thrown. */
@@ -94,6 +107,7 @@ export class Mapper {
 
   /** Frees the compiled mapping at once. Runs, iterators and streams that exist already can finish. */
   dispose(): void {
+    requireOutsideFunction();
     this.#disposed = true;
     this.#plan.release();
   }
@@ -102,7 +116,16 @@ export class Mapper {
     this.dispose();
   }
 
+  #requireOneOutput(method: string): void {
+    this.#requireUsable();
+    if (this.#plan.description.outputNames.length === 0) return;
+    throw failure("misuse", `${method}() gives one list of records, but the mapping has 'outputs'`, {
+      hint: "Use run() and its result's outputs, or stream({ outputs }).",
+    });
+  }
+
   #requireUsable(): void {
+    requireOutsideFunction();
     if (!this.#disposed) return;
     throw failure("disposed", "the mapper has been disposed", { hint: "Compile it again." });
   }
@@ -113,9 +136,14 @@ export class Mapper {
   }
 
   #startLater(settings: JobSettings, flags: number): () => Job {
-    const start = () => new Job(this.#plan, settings, flags);
-    // Only the core can check variables, and a mistake in them should throw from the call that made it.
-    if (settings.variables !== undefined) start().close();
+    const start = () => new Job(this.#plan, settings, flags).closeWhenDropped();
+    // Only the core can check variables and references, and a mistake in them should throw from the call that
+    // made it. References are too costly to read twice.
+    if (settings.references) {
+      const job = start();
+      return () => job;
+    }
+    if (settings.variables !== undefined || this.#plan.description.hasReferences) start().close();
     return start;
   }
 }
@@ -146,22 +174,4 @@ function* iterate<T>(start: () => Job, feeds: Feed[]): Generator<T, Summary> {
   } finally {
     job.close();
   }
-}
-
-function mappingText(mapping: Mapping): string {
-  if (typeof mapping === "string") return mapping;
-  if (Array.isArray(mapping) || isPlainObject(mapping)) return stringifyValue(mapping, "the mapping");
-  throw failure("bad_mapping", `a mapping must be an object or its text, not ${kindOf(mapping)}`);
-}
-
-/** Loads the WebAssembly if this is the first call, and compiles a mapping. Rejects with every mistake in it. */
-export type Compile = (mapping: Mapping, options?: CompileOptions) => Promise<Mapper>;
-
-export function compilerFor(platform: Platform): Compile {
-  return async (mapping, options = {}) => {
-    if (!isPlainObject(options)) throw badOption("the options", "an object", options);
-    // Both are read before the first await, so that later changes to them have no effect.
-    const texts = [mappingText(mapping), stringifyValue(options, "the options")] as const;
-    return new Mapper(await Plan.compile(platform, ...texts));
-  };
 }

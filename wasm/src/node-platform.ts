@@ -1,8 +1,10 @@
 import { createRequire } from "node:module";
 import type { Platform } from "./loader.ts";
+import { asDuplex } from "./node-stream.ts";
 
-// Importing it would also load its streams and promises, which takes a tenth of a cold start.
-const { readFileSync }: typeof import("node:fs") = createRequire(import.meta.url)("node:fs");
+// Importing node:fs would also load streams and promises, which takes a tenth of a cold start.
+const load = createRequire(import.meta.url);
+const { readFileSync }: typeof import("node:fs") = load("node:fs");
 
 export const nodePlatform: Platform = {
   main: () => new URL("./fieldwright.wasm", import.meta.url),
@@ -13,4 +15,5 @@ export const nodePlatform: Platform = {
     // Functions are compiled lazily, so waiting for a background compile would only slow the start.
     return new WebAssembly.Module(readFileSync(file));
   },
+  adaptStream: (stream) => asDuplex(stream, load("node:stream")),
 };

@@ -1,5 +1,5 @@
 // The entry for Node, Deno and Bun.
-import { type Compile, compilerFor } from "./mapper.ts";
+import { type Compile, compilerFor } from "./compile.ts";
 import { nodePlatform } from "./node-platform.ts";
 
 export * from "./api.ts";

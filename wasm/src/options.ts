@@ -1,10 +1,11 @@
 import { classOf, failure, kindOf, type MappingError } from "./errors.ts";
 import type { JobSettings } from "./job.ts";
 import { currentInstance } from "./loader.ts";
-import type { TraceOptions } from "./types.ts";
+import type { Chunk, StreamOptions, TraceOptions } from "./types.ts";
 import { stringifyValue } from "./values/stringify.ts";
 
-const RUN_OPTIONS = ["variables", "now", "seed", "onReject", "onLog"];
+const RUN_OPTIONS = ["variables", "now", "seed", "onReject", "onLog", "references", "fileNames", "allErrors"];
+export const STREAM_OPTIONS = [...RUN_OPTIONS, "outputs"];
 const TRACE_OPTIONS = [...RUN_OPTIONS, "limit"];
 const DEFAULT_TRACE_LIMIT = 100;
 const NO_SETTINGS: JobSettings = {};
@@ -16,12 +17,51 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 /** The core's "Did you mean" sentence. */
 export function spellingHint(name: string, known: readonly string[]): string {
   const instance = currentInstance();
-  const nameSize = instance.stage(name, known.map((each) => `${each}\n`).join(""));
-  return instance.askForText(instance.bindings.suggest, nameSize);
+  instance.stage({ subject: name, names: known });
+  return instance.askForText(instance.bindings.spell);
 }
 
 export function badOption(name: string, wanted: string, value: unknown): MappingError {
   return failure("bad_option", `${name} must be ${wanted}, not ${kindOf(value)}`);
+}
+
+export function toChunk(document: unknown): Chunk {
+  if (typeof document === "string" || document instanceof Uint8Array) return document;
+  if (ArrayBuffer.isView(document)) {
+    return new Uint8Array(document.buffer, document.byteOffset, document.byteLength);
+  }
+  if (classOf(document).endsWith("ArrayBuffer")) return new Uint8Array(document as ArrayBuffer);
+  const isData = Array.isArray(document) || isPlainObject(document);
+  throw failure(
+    "bad_input",
+    `a document must be a string, a Uint8Array or an ArrayBuffer, not ${kindOf(document)}`,
+    isData ? { hint: "Use map() for records that are JavaScript values already." } : {},
+  );
+}
+
+export function referencesOf(references: unknown): [name: string, document: Chunk][] | undefined {
+  if (references === undefined) return undefined;
+  if (!isPlainObject(references)) throw badOption("the option 'references'", "an object", references);
+  const given = Object.entries(references).filter(([, document]) => document !== undefined);
+  return given.map(([name, document]) => {
+    if (
+      typeof document === "string" ||
+      ArrayBuffer.isView(document) ||
+      classOf(document).endsWith("ArrayBuffer")
+    ) {
+      return [name, toChunk(document)];
+    }
+    throw badOption(`the reference '${name}'`, "a document's text or bytes", document);
+  });
+}
+
+function fileNamesOf(names: unknown): string[] | undefined {
+  if (names === undefined) return undefined;
+  if (!Array.isArray(names)) throw badOption("the option 'fileNames'", "an array", names);
+  return Array.from(names, (name) => {
+    if (typeof name === "string") return name;
+    throw badOption("each of 'fileNames'", "a string", name);
+  });
 }
 
 function wholeNumber(name: string, value: unknown, wanted: string): number | undefined {
@@ -36,15 +76,25 @@ function handler<T>(name: string, value: T): T {
   throw badOption(`the option '${name}'`, "a function", value);
 }
 
-export function runSettings(options: TraceOptions | undefined, known = RUN_OPTIONS): JobSettings {
-  if (options === undefined) return NO_SETTINGS;
-  if (!isPlainObject(options as unknown)) throw badOption("the run options", "an object", options);
+export function requireKnown(options: object, known: readonly string[], kind: string): void {
   for (const name of Object.keys(options)) {
     if (!known.includes(name)) {
-      throw failure("unknown_key", `unknown run option '${name}'`, { hint: spellingHint(name, known) });
+      throw failure("unknown_key", `unknown ${kind} '${name}'`, { hint: spellingHint(name, known) });
     }
   }
-  const { variables } = options;
+}
+
+export function runSettings(
+  options: TraceOptions | StreamOptions | undefined,
+  known = RUN_OPTIONS,
+): JobSettings {
+  if (options === undefined) return NO_SETTINGS;
+  if (!isPlainObject(options as unknown)) throw badOption("the run options", "an object", options);
+  const { variables, allErrors, cutShort } = options;
+  requireKnown(options, cutShort === undefined ? known : [...known, "cutShort"], "run option");
+  if (allErrors !== undefined && typeof allErrors !== "boolean") {
+    throw badOption("the option 'allErrors'", "true or false", allErrors);
+  }
   if (variables !== undefined && !isPlainObject(variables)) {
     throw badOption("the option 'variables'", "an object", variables);
   }
@@ -54,6 +104,10 @@ export function runSettings(options: TraceOptions | undefined, known = RUN_OPTIO
     seed: wholeNumber("seed", options.seed, "a whole number below 2^53"),
     onReject: handler("onReject", options.onReject),
     onLog: handler("onLog", options.onLog),
+    references: referencesOf(options.references),
+    fileNames: fileNamesOf(options.fileNames),
+    allErrors,
+    cutShort,
   };
 }
 

@@ -1,47 +1,70 @@
 import type { Diagnostic } from "./errors.ts";
+import { type HostFunction, requireOutsideFunction } from "./functions.ts";
 import type { Instance } from "./instance.ts";
-import { currentInstance, load, loadedImporters, type Platform } from "./loader.ts";
+import { currentInstance, linkSecondModule, load, type Platform } from "./loader.ts";
+import type { Compiled } from "./plan-cache.ts";
+import type { Chunk } from "./types.ts";
+
+export interface OutputDescription {
+  /** Absent for the main output. */
+  name?: string;
+  format: string;
+  single: boolean;
+  preserves: boolean;
+  /** Where the records stand in the document, as the option of that name has it. */
+  records?: unknown;
+}
 
 interface Description {
-  outputFormat: string;
-  writesSingleRecord: boolean;
   /** Empty for a mapping with one input. */
   inputNames: string[];
+  /** The named ones, and then the main one if there is any. */
+  outputs: OutputDescription[];
+  outputNames: string[];
+  hasReferences: boolean;
   warnings: Diagnostic[];
 }
 
-/** `kNeedsImporters` in wasm/bindings/bindings.cpp. */
-const NEEDS_IMPORTERS = 2;
-const MOST_PLANS = 128;
-const MOST_TEXT = 8 * 1024 * 1024;
-/** However large their tables, this many plans can take turns without being compiled again. */
-const FEWEST_PLANS = 4;
+/** The options of `compile` that are no JSON. */
+export interface Attachments {
+  functions?: [name: string, call: HostFunction][];
+  /** They must not change afterwards, as the plan may be compiled again. */
+  references?: [name: string, document: Chunk][];
+}
 
-/** The handles of each instance's compiled plans. */
-const compiledIn = new WeakMap<Instance, Map<Plan, number>>();
-let clock = 0;
+/** `kNeedsSecondModule` and `Topic` in wasm/bindings/bindings.cpp. */
+export const NEEDS_SECOND_MODULE = 2;
+const TOPICS = ["describeMapping", "describeLineage"] as const;
 
-/**
- * A mapping's text, compiled in whichever instance needs it. Each instance keeps only the plans used last, so
- * mappers that are never disposed cannot fill its memory, and a mapper outlives a trap.
- */
+/** A mapping's text, compiled in whichever instance needs it. So a mapper outlives eviction and a trap. */
 export class Plan {
   readonly #mapping: string;
   readonly #options: string;
-  #lastUse = 0;
+  readonly #functionNames: string[];
+  readonly #functions: HostFunction[];
+  readonly #references: Attachments["references"];
+  readonly #compiled = new WeakMap<Instance, Compiled>();
   description!: Description;
 
-  /** Only for a mapping that is known not to need the importers; `compile` takes any. */
-  constructor(mapping: string, options: string) {
+  /** Only for a mapping that is known not to need the second module; `compile` takes any. */
+  constructor(mapping: string, options: string, { functions = [], references }: Attachments = {}) {
     this.#mapping = mapping;
     this.#options = options;
+    this.#functionNames = functions.map(([name]) => name);
+    this.#functions = functions.map(([, call]) => call);
+    this.#references = references;
     this.handleIn(currentInstance());
   }
 
-  /** Both are JSON text, but for an XML export. Rejects with every mistake in them. */
-  static async compile(platform: Platform, mapping: string, options: string): Promise<Plan> {
+  /** Both texts are JSON, but for an XML export. Rejects with every mistake in them. */
+  static async compile(
+    platform: Platform,
+    mapping: string,
+    options: string,
+    attachments?: Attachments,
+  ): Promise<Plan> {
     await load(platform);
-    const plan = new Plan(mapping, options);
+    const plan = new Plan(mapping, options, attachments);
     if (plan.description === undefined) {
       await load(platform, "importers");
       plan.handleIn(currentInstance());
@@ -49,51 +72,57 @@ export class Plan {
     return plan;
   }
 
+  /** Also lends the instance the plan's functions, for the call that follows. */
   handleIn(instance: Instance): number {
-    this.#lastUse = ++clock;
-    return compiledIn.get(instance)?.get(this) ?? this.#compileIn(instance);
+    this.lendFunctionsTo(instance);
+    const compiled = this.#compiled.get(instance);
+    if (!compiled?.handle) return this.#compileIn(instance, compiled !== undefined);
+    instance.plans.touch(compiled);
+    return compiled.handle;
   }
 
-  /** The mapping in the native format, or its lineage, as JSON. */
-  describe(binding: "describeMapping" | "describeLineage"): string {
+  lendFunctionsTo(instance: Instance): void {
+    requireOutsideFunction();
+    instance.host.functions = this.#functions;
+  }
+
+  /** As JSON. `named` is the position of one of the named outputs. */
+  describe(topic: (typeof TOPICS)[number], named = -1): string {
     const instance = currentInstance();
-    return instance.askForText(instance.bindings[binding], this.handleIn(instance));
+    return instance.askForText(
+      instance.bindings.describe,
+      this.handleIn(instance),
+      TOPICS.indexOf(topic),
+      named,
+    );
   }
 
   /** Runs that have started keep the compiled plan alive themselves. */
-  release(instance = currentInstance()): void {
-    const plans = compiledIn.get(instance);
-    const handle = plans?.get(this);
-    if (handle === undefined) return;
-    plans?.delete(this);
-    instance.destroy(instance.bindings.destroyMapper, handle);
+  release(): void {
+    const instance = currentInstance();
+    const compiled = this.#compiled.get(instance);
+    if (compiled) instance.plans.release(compiled);
+    this.#compiled.delete(instance);
   }
 
-  #compileIn(instance: Instance): number {
-    const handle = instance.call(instance.bindings.compile, instance.stage(this.#mapping, this.#options));
-    if (handle === NEEDS_IMPORTERS) {
-      const importers = loadedImporters();
-      if (!importers) return handle;
-      instance.linkImporters(importers);
-      return this.#compileIn(instance);
+  #compileIn(instance: Instance, wasEvicted: boolean): number {
+    const documents = this.#references ?? [];
+    instance.stage({ subject: this.#mapping, options: this.#options, names: this.#functionNames, documents });
+    const handle = instance.call(instance.bindings.compile);
+    if (handle === NEEDS_SECOND_MODULE) {
+      return linkSecondModule(instance) ? this.#compileIn(instance, wasEvicted) : handle;
     }
-    this.description ??= instance.reply() as Description;
-    const plans = compiledIn.get(instance) ?? new Map<Plan, number>();
-    compiledIn.set(instance, plans.set(this, handle));
-    Plan.#trim(instance, plans);
+    if (!this.description) {
+      this.description = instance.reply() as Description;
+      this.description.outputNames = this.description.outputs.flatMap(({ name }) => name ?? []);
+    }
+    const textSize = documents.reduce(
+      (size, [, document]) => size + document.length,
+      this.#mapping.length + this.#options.length,
+    );
+    const compiled = { handle, textSize, madeRoom: wasEvicted };
+    this.#compiled.set(instance, compiled);
+    instance.plans.add(compiled, this);
     return handle;
-  }
-
-  static #trim(instance: Instance, plans: Map<Plan, number>): void {
-    while (plans.size > FEWEST_PLANS) {
-      let text = 0;
-      let oldest: Plan | undefined;
-      for (const plan of plans.keys()) {
-        text += plan.#mapping.length + plan.#options.length;
-        if (!oldest || plan.#lastUse < oldest.#lastUse) oldest = plan;
-      }
-      if (plans.size <= MOST_PLANS && text <= MOST_TEXT) return;
-      oldest?.release(instance);
-    }
   }
 }

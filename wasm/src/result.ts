@@ -1,10 +1,19 @@
 import { type Diagnostic, outOfMemory } from "./errors.ts";
-import type { Plan } from "./plan.ts";
+import { documentFeeds, type Feed, finish } from "./feeds.ts";
+import { Job } from "./job.ts";
+import { type OutputDescription, Plan } from "./plan.ts";
 import { decodeText } from "./text.ts";
-import type { Counts, Result, Summary } from "./types.ts";
+import type { Bytes, Counts, OutputDocument, Result } from "./types.ts";
 import { parseLines, parseValue } from "./values/parse.ts";
 
-export function joinBytes(pieces: Uint8Array<ArrayBuffer>[]): Uint8Array<ArrayBuffer> {
+const WIDEST_LIMITS = {
+  depth: 1024,
+  recordBytes: 2 ** 30,
+  heldBytes: 2 ** 32,
+  work: Number.MAX_SAFE_INTEGER,
+};
+
+export function joinBytes(pieces: Bytes[]): Bytes {
   if (pieces.length === 1) return pieces[0];
   const bytes = allocate(pieces.reduce((size, piece) => size + piece.length, 0));
   let at = 0;
@@ -15,7 +24,7 @@ export function joinBytes(pieces: Uint8Array<ArrayBuffer>[]): Uint8Array<ArrayBu
   return bytes;
 }
 
-function allocate(size: number): Uint8Array<ArrayBuffer> {
+function allocate(size: number): Bytes {
   try {
     return new Uint8Array(size);
   } catch {
@@ -23,23 +32,26 @@ function allocate(size: number): Uint8Array<ArrayBuffer> {
   }
 }
 
-export class RunResult<T> implements Result<T> {
-  readonly bytes: Uint8Array<ArrayBuffer>;
-  counts: Counts;
-  variables: Record<string, unknown>;
-  status: string | undefined;
-  warnings: Diagnostic[];
-  readonly #output: Plan["description"];
+/** The records of a JSON document that has more around them. Only the core knows how to follow the path. */
+function recordsInEnvelope(bytes: Bytes, { records, preserves }: OutputDescription): string {
+  const input = { format: "json", records, lenient: preserves || undefined };
+  const plan = new Plan(JSON.stringify({ input }), JSON.stringify({ limits: WIDEST_LIMITS }));
+  try {
+    return decodeText(joinBytes(finish(new Job(plan, {}), documentFeeds(bytes, []))));
+  } finally {
+    plan.release();
+  }
+}
+
+class Output<T> implements OutputDocument<T> {
+  readonly bytes: Bytes;
+  readonly #description: OutputDescription | undefined;
   #text: string | undefined;
   #records: T[] | undefined;
 
-  constructor(bytes: Uint8Array<ArrayBuffer>, summary: Summary, output: Plan["description"]) {
-    this.bytes = bytes;
-    this.counts = summary.counts;
-    this.variables = summary.variables;
-    this.status = summary.status;
-    this.warnings = summary.warnings;
-    this.#output = output;
+  constructor(pieces: Bytes[], description: OutputDescription | undefined) {
+    this.bytes = joinBytes(pieces);
+    this.#description = description;
   }
 
   get text(): string {
@@ -53,9 +65,43 @@ export class RunResult<T> implements Result<T> {
   }
 
   #parse(): unknown {
-    const { outputFormat, writesSingleRecord } = this.#output;
-    if (outputFormat === "ndjson") return parseLines(this.text);
-    if (outputFormat !== "json") return undefined;
-    return parseValue(writesSingleRecord ? `[${this.text}]` : this.text);
+    const output = this.#description;
+    if (!output) return [];
+    if (output.format !== "json" && output.format !== "ndjson") return undefined;
+    if (output.records !== undefined || output.preserves)
+      return parseLines(recordsInEnvelope(this.bytes, output));
+    if (output.format === "ndjson") return parseLines(this.text);
+    return parseValue(output.single ? `[${this.text}]` : this.text);
+  }
+}
+
+export class RunResult<T, Named> extends Output<T> implements Result<T, Named> {
+  counts: Counts;
+  variables: Record<string, unknown>;
+  status: string | undefined;
+  warnings: Diagnostic[];
+  readonly outputs = {} as Result<T, Named>["outputs"];
+  readonly #variablesText: string;
+
+  /** Runs the job to its end. */
+  constructor(job: Job, feeds: Feed[], { outputs, outputNames }: Plan["description"]) {
+    const named = outputNames.map((): Bytes[] => []);
+    super(finish(job, feeds, named), outputs[named.length]);
+    const summary = job.summary();
+    this.counts = summary.counts;
+    this.variables = summary.variables;
+    this.status = summary.status;
+    this.warnings = summary.warnings;
+    this.#variablesText = job.variablesText;
+    if (named.length === 0) return;
+    const outputAt = (at: number) =>
+      Object.assign(new Output(named[at], outputs[at]), { written: job.written[at] });
+    this.outputs = Object.fromEntries(
+      outputNames.map((name, at) => [name, outputAt(at)]),
+    ) as unknown as typeof this.outputs;
+  }
+
+  get variablesText(): string {
+    return this.#variablesText;
   }
 }

@@ -1,9 +1,9 @@
 import { failure } from "./errors.ts";
-import { toChunk } from "./feeds.ts";
-import { type Chunk, type Job, SLICE_BYTES } from "./job.ts";
-import type { InputDocument, MappingStream, Summary } from "./types.ts";
-
-type Bytes = Uint8Array<ArrayBuffer>;
+import { isTurnOver, nextTurn, timed } from "./event-loop.ts";
+import { type Job, SLICE_BYTES } from "./job.ts";
+import { toChunk } from "./options.ts";
+import type { Sink } from "./sinks.ts";
+import type { Bytes, Chunk, InputDocument, MappingStream, Summary } from "./types.ts";
 
 /**
  * Not a TransformStream, which queues all that a chunk produces and drops its queue on an error. Here a write
@@ -14,18 +14,21 @@ export class JobStream implements MappingStream {
   readonly writable: WritableStream<InputDocument>;
   readonly done: Promise<Summary>;
   readonly #start: () => Job;
+  readonly #sinks: Sink[];
   #job: Job | undefined;
   #reader!: ReadableStreamDefaultController<Bytes>;
   #writer!: WritableStreamDefaultController;
   #resolve!: (summary: Summary) => void;
   #reject!: (reason: unknown) => void;
   #resume: (() => void) | undefined;
+  #interrupt: ((reason: unknown) => void) | undefined;
   #stopped: { reason: unknown } | undefined;
   /** The first half of a surrogate pair, when a chunk of text ended inside one. */
   #halfCharacter = "";
 
   /** `start` is called with the first chunk, so that a stream that is never used holds no wasm memory. */
-  constructor(start: () => Job) {
+  constructor(start: () => Job, sinks: Sink[]) {
+    this.#sinks = sinks;
     this.#start = start;
     this.done = new Promise((resolve, reject) => {
       this.#resolve = resolve;
@@ -53,6 +56,7 @@ export class JobStream implements MappingStream {
       close: () => this.#guard(() => this.#close()),
       abort: (reason) => this.#stop(reason),
     });
+    for (const sink of sinks) sink.closed.catch((reason) => this.#stop(reason));
   }
 
   async #write(chunk: Chunk): Promise<void> {
@@ -71,19 +75,36 @@ export class JobStream implements MappingStream {
       job.endDocument(true);
       await this.#mapWhatWasFed(job);
     }
-    if (this.#stopped) throw this.#stopped.reason;
+    await this.#waitForSinks((sink) => sink.close());
     this.#reader.close();
     this.#resolve(job.summary());
   }
 
   async #mapWhatWasFed(job: Job): Promise<void> {
     for (;;) {
-      const output = job.advance();
-      if (output.length > 0) this.#reader.enqueue(output);
+      if (isTurnOver()) await nextTurn();
+      if (this.#stopped) throw this.#stopped.reason;
+      const output = timed(() => job.advance());
+      if (output.length > 0 && !this.#stopped) this.#reader.enqueue(output);
+      // Each write is awaited, since an abort would drop what a sink has only queued.
+      if (job.named.some((bytes) => bytes.length > 0)) {
+        await this.#waitForSinks((sink, at) => job.named[at].length > 0 && sink.write(job.named[at]));
+      }
       job.settle();
       if (job.needsInput || job.done) return;
       await this.#whenReaderIsReady();
     }
+  }
+
+  /** A stalled sink does not keep the stream from stopping. */
+  async #waitForSinks(action: (sink: Sink, at: number) => unknown): Promise<void> {
+    if (!this.#stopped && this.#sinks.length > 0) {
+      await new Promise((resolve, reject) => {
+        this.#interrupt = reject;
+        Promise.all(this.#sinks.map(action)).then(resolve, reject);
+      });
+    }
+    if (this.#stopped) throw this.#stopped.reason;
   }
 
   #wholeCharacters(chunk: Chunk): Chunk {
@@ -125,6 +146,8 @@ export class JobStream implements MappingStream {
     this.#job?.close();
     this.#reject(reason);
     this.#writer.error(reason);
+    for (const sink of this.#sinks) sink.abort(reason).catch(() => {});
+    this.#interrupt?.(reason);
     this.#onRead();
   }
 }

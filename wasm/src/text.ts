@@ -1,9 +1,16 @@
 import { failure } from "./errors.ts";
 
-export const encoder = /* @__PURE__ */ new TextEncoder();
-const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+// Made on first use, so that an import alone works where they are lacking, as under jsdom.
+let encoder: TextEncoder | undefined;
+let decoder: TextDecoder | undefined;
+
+export function textEncoder(): TextEncoder {
+  encoder ??= new TextEncoder();
+  return encoder;
+}
 
 export function decodeText(bytes: Uint8Array): string {
+  decoder ??= new TextDecoder("utf-8", { ignoreBOM: true });
   return decoder.decode(bytes);
 }
 

@@ -3,7 +3,12 @@ import type { Diagnostic } from "./errors.ts";
 /** A record among JavaScript values. An integer beyond 2^53 is a `bigint`. */
 export type MappedRecord = Record<string, unknown>;
 
-/** The text or bytes of one JSON, NDJSON, XML or CSV document. */
+/** A `Uint8Array<ArrayBuffer>`, spelt so that TypeScript 5.6 can read it. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
+
+export type Chunk = string | Uint8Array;
+
+/** The text or bytes of one document. */
 export type InputDocument = string | ArrayBufferView | ArrayBuffer;
 
 /** One document, several read as one sequence, or either for each name under the mapping's `inputs`. */
@@ -23,9 +28,16 @@ export interface Limits {
   entityBytes?: number;
 }
 
+// biome-ignore lint/suspicious/noExplicitAny: the mapping decides what a function is given.
+type CalledFunction = (...values: any[]) => unknown;
+
 export interface CompileOptions {
   /** Lookup tables, by name. */
   tables?: Record<string, object>;
+  /** `"signature(x)": body` as in a mapping, or `name: javaScriptFunction`. They win over the mapping's own. */
+  functions?: Record<string, CalledFunction | object | string | number | bigint | boolean | null>;
+  /** The documents of the mapping's `references`, indexed once for all runs. */
+  references?: Record<string, InputDocument>;
   limits?: Limits;
   /** Merged over the mapping's `input` section. */
   input?: Record<string, unknown>;
@@ -37,6 +49,8 @@ export interface CompileOptions {
 
 export interface Reject {
   diagnostic: Diagnostic;
+  /** `diagnostic`, and the record's other faults. */
+  diagnostics: Diagnostic[];
   /** The record's input text; after `group` or `nest`, its JSON. */
   source: string;
 }
@@ -57,6 +71,27 @@ export interface RunOptions {
   /** Takes each bad record, and the run goes on. Without it the first one throws. */
   onReject?: (reject: Reject) => void;
   onLog?: (entry: LogEntry) => void;
+  /** The documents of the mapping's `references`. They win over those given to `compile`. */
+  references?: Record<string, InputDocument>;
+  /** The documents' names in order, for `$file` and diagnostics. */
+  fileNames?: readonly string[];
+  /** A step that fails on one field tries its others too, so that a reject has all of a record's faults. */
+  allErrors?: boolean;
+  /** @internal The documents are only the start of a file, so stop quietly after the last whole record. */
+  cutShort?: boolean;
+}
+
+declare global {
+  // These are empty unless the program has Node's types.
+  namespace NodeJS {
+    interface WritableStream {}
+    interface ReadWriteStream {}
+  }
+}
+
+export interface StreamOptions extends RunOptions {
+  /** A place for each of the mapping's `outputs`. It is closed at the end, or aborted after an error. */
+  outputs?: Record<string, WritableStream<Bytes> | (NodeJS.WritableStream & { end: unknown })>;
 }
 
 export interface TraceOptions extends RunOptions {
@@ -81,31 +116,61 @@ export interface Summary {
   warnings: Diagnostic[];
 }
 
-export interface Result<T = MappedRecord> extends Summary {
-  readonly bytes: Uint8Array<ArrayBuffer>;
+export interface OutputDocument<T = MappedRecord> {
+  readonly bytes: Bytes;
   readonly text: string;
   /** Parsed on first use; undefined unless the output format is `json` or `ndjson`. */
   readonly records: T[] | undefined;
 }
 
+export interface NamedOutput<T = MappedRecord> extends OutputDocument<T> {
+  readonly written: number;
+}
+
+/** `Named` has the type of the records of each of the mapping's `outputs`. */
+export interface Result<T = MappedRecord, Named = Record<string, MappedRecord>>
+  extends Summary,
+    OutputDocument<T> {
+  readonly outputs: { readonly [Name in keyof Named]: NamedOutput<Named[Name]> };
+  /** @internal `variables` as JSON, with their digits and key order. */
+  readonly variablesText: string;
+}
+
 export interface MappingStream {
-  readonly readable: ReadableStream<Uint8Array<ArrayBuffer>>;
+  readonly readable: ReadableStream<Bytes>;
   readonly writable: WritableStream<InputDocument>;
   /** Settles when the run ends. It need not be awaited: `readable` gives the same error. */
   readonly done: Promise<Summary>;
+}
+
+/** A record, or one exploded item of it, at one step. */
+export interface TracedVisit {
+  /** Its positions, from 0, in the lists that were exploded on the way. */
+  item: number[];
+  /** A step is `skipped` by its `when`, and a collecting step has `held` the record. */
+  fate: "passed" | "skipped" | "held" | "filtered" | "written" | "rejected";
+  /** How many items an `explode` made of it. */
+  items?: number;
+  /** What a `let` assigned, as JSON text; null for missing. */
+  variables?: Record<string, string | null>;
+  /** The input record whose trace shows what was released for this held one. */
+  shownWith?: number;
 }
 
 /** One input record on its way through the steps. Records are JSON text. */
 export interface TracedRecord {
   record: number;
   input: string;
-  steps: { pointer: string; records: string[]; diagnostic?: Diagnostic }[];
+  /** What became of it in the end, and the pointer of the step where that was settled. */
+  fate: "filtered" | "written" | "rejected";
+  decidedAt: string;
+  steps: { pointer: string; records: string[]; visits: TracedVisit[]; diagnostic?: Diagnostic }[];
 }
 
 /** Paths are spelled as in expressions, with `[*]` for any item and `$` for the whole record. */
 export interface Lineage {
   /** Each output field, with the input fields that it comes from. */
-  fields: { path: string; sources: string[]; expression?: string; pointer?: string }[];
+  fields: { path: string; sources: string[]; expression?: string; pointer?: string; output?: string }[];
   /** Input fields that filters and conditions read. */
   consulted: string[];
   /** Whether the input fields not in `removed` go through unchanged. */

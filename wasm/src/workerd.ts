@@ -1,7 +1,8 @@
 // The entry for Cloudflare Workers, which cannot compile wasm from bytes but can import a compiled module.
+
+import { type Compile, compilerFor } from "./compile.ts";
 import main from "./fieldwright.wasm";
 import importers from "./importers.wasm";
-import { type Compile, compilerFor } from "./mapper.ts";
 
 export * from "./api.ts";
 

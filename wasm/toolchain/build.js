@@ -9,13 +9,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join, relative } from "node:path";
+import { bundleElement, bundleEntries } from "./bundle.js";
 import { buildWasm } from "./cmake.js";
 import { ensurePackages, runPackage } from "./packages.js";
 import { announce, root, SetupError } from "./shell.js";
 import { splitWasm } from "./split.js";
 
 const dist = join(root, "dist");
-const ENTRIES = ["node", "browser", "inline", "workerd", "edge-light"];
 const WASM_URL = /new URL\(.fieldwright\.wasm.[^)]*\)\.href/;
 const QUIET = "--log-level=warning";
 
@@ -73,35 +73,24 @@ function isCurrent(product, stamp, sources) {
   return sources.every((source) => isOlder(join(root, source)));
 }
 
-/** Loading twenty small modules would take longer than loading the wasm, so the entries share one. */
-function bundleEntries() {
-  const external = ["node:*", "*.wasm", "*.wasm?module", "./wasm-base64.js"].map(
-    (name) => `--external:${name}`,
-  );
-  const output = [
-    "--format=esm",
-    "--splitting",
-    "--chunk-names=shared",
-    "--outdir=dist",
-    "--allow-overwrite",
-  ];
-  runPackage("esbuild", [
-    ...ENTRIES.map((name) => `dist/${name}.js`),
-    "--bundle",
-    ...external,
-    ...output,
-    QUIET,
-  ]);
-}
-
 function compileTypeScript() {
   const command = join(dist, "cli", "main.js");
   const stamp = join(root, "build", "typescript-compiled");
-  if (isCurrent(command, stamp, ["wasm/src", "tsconfig.json", "dist/glue.js"])) return;
+  if (isCurrent(command, stamp, ["wasm/src", "tsconfig.json", "dist/glue.js", "wasm/toolchain/bundle.js"]))
+    return;
   announce("Compiling TypeScript");
   runPackage("tsc", []);
   bundleEntries();
   chmodSync(command, 0o755);
+  writeFileSync(stamp, "");
+}
+
+function buildElement() {
+  const stamp = join(root, "build", "element-built");
+  if (!existsSync(join(root, "web", "src", "element", "index.ts"))) return;
+  if (isCurrent(join(dist, "element.js"), stamp, ["web/src", "wasm/src", "wasm/toolchain/bundle.js"])) return;
+  announce("Building the element");
+  bundleElement();
   writeFileSync(stamp, "");
 }
 
@@ -129,6 +118,7 @@ export function buildModules() {
 export function buildScripts() {
   writeCatalog();
   compileTypeScript();
+  buildElement();
   buildPlayground();
 }
 

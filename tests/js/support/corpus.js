@@ -87,6 +87,8 @@ export async function compileCase({ compile }, testCase, mapping) {
   const { raw, limits, only, input } = testCase;
   const options = {
     tables: toJavaScript(raw.tables),
+    functions: toJavaScript(raw.functions),
+    references: testCase.references,
     limits: { ...RUN_LIMITS, ...limits },
     only: mapping === undefined ? only : undefined,
   };
@@ -99,24 +101,29 @@ export async function compileCase({ compile }, testCase, mapping) {
 }
 
 /** A case's runs are compared with each other, so none may depend on the clock or on chance. */
-function runOptionsOf({ raw, now = DEFAULT_NOW, seed = 0 }, rejects) {
-  return { variables: toJavaScript(raw.variables), now, seed, onReject: (reject) => rejects.push(reject) };
+function runOptionsOf({ raw, now = DEFAULT_NOW, seed = 0, fileNames, allErrors }, rejects) {
+  const onReject = (reject) => rejects.push(reject);
+  return { variables: toJavaScript(raw.variables), now, seed, fileNames, allErrors, onReject };
 }
+
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
 
 function messageOf(error) {
   if (error?.name !== "MappingError") throw error;
   return error.message;
 }
 
-/** What `run` gives: `{ text, rejects, warnings, variables, counts }`, or `{ error, rejects }`. */
+/** What `run` gives: `{ text, outputs, rejects, warnings, variables, counts }`, or `{ error, rejects }`. */
 export function runWhole(mapper, testCase) {
   const rejects = [];
   try {
-    const { text, warnings, variables, counts } = mapper.run(
+    const { text, outputs, warnings, variables, counts } = mapper.run(
       inputOf(testCase),
       runOptionsOf(testCase, rejects),
     );
-    return { text, rejects, warnings, variables: toJson(variables), counts };
+    const texts = mapValues(outputs, (output) => output.text);
+    return { text, outputs: texts, rejects, warnings, variables: toJson(variables), counts };
   } catch (error) {
     return { error: messageOf(error), rejects };
   }
@@ -137,8 +144,20 @@ async function runChunked(mapper, testCase, size) {
   const rejects = [];
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   let text = "";
+  const outputs = mapValues(mapper.mapping.outputs ?? {}, () => "");
+  const places = mapValues(outputs, (_text, name) => {
+    const ownDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    return new WritableStream({
+      write(bytes) {
+        outputs[name] += ownDecoder.decode(bytes, { stream: true });
+      },
+    });
+  });
   try {
-    const { readable, writable, done } = mapper.stream(runOptionsOf(testCase, rejects));
+    const { readable, writable, done } = mapper.stream({
+      ...runOptionsOf(testCase, rejects),
+      outputs: places,
+    });
     const writer = writable.getWriter();
     const writes = chunksOf(inputOf(testCase), size).map((chunk) => writer.write(chunk));
     Promise.allSettled([...writes, writer.close()]);
@@ -147,15 +166,15 @@ async function runChunked(mapper, testCase, size) {
       text += decoder.decode(next.value, { stream: true });
     }
     const { warnings, variables, counts } = await done;
-    return { text, rejects, warnings, variables: toJson(variables), counts };
+    return { text, outputs, rejects, warnings, variables: toJson(variables), counts };
   } catch (error) {
-    return { error: messageOf(error), rejects, text };
+    return { error: messageOf(error), rejects, text, outputs };
   }
 }
 
-function recordsOf(mapper, text) {
-  if (mapper.mapping.output?.format !== "json") return `[${text.trimEnd().replaceAll("\n", ",")}]`;
-  return text.startsWith("[") ? text : `[${text}]`;
+function recordsOf(section, text) {
+  if (section?.format !== "json") return `[${text.trimEnd().replaceAll("\n", ",")}]`;
+  return text.startsWith("[") && !section.single ? text : `[${text}]`;
 }
 
 const words = (diagnostics) =>
@@ -174,20 +193,41 @@ function* contain(what, text, word) {
   if (!text?.includes(word)) yield `${what} should contain "${word}" but is: ${text}`;
 }
 
-function* judge(mapper, testCase, { text, error, rejects, warnings = [], variables }) {
-  const { raw, fails, expectText, rejectsWith, warns } = testCase;
+function* judgeOutputs({ mapping }, { raw, expectText, expectContains = [] }, { text, outputs }) {
+  if (expectText !== undefined) yield* compare("the output", text, expectText);
+  if (raw.expect) yield* compareJson("the records", recordsOf(mapping.output, text), raw.expect);
+  for (const part of expectContains) yield* contain("the output", text, part);
+  for (const [name, json] of Object.entries(membersOf(raw.expectOutputs ?? "{}"))) {
+    const what = `the output ${name}`;
+    if (outputs[name] === undefined) yield `${what} is missing`;
+    else if (json.startsWith('"')) yield* compare(what, outputs[name], JSON.parse(json));
+    else yield* compareJson(what, recordsOf(mapping.outputs[name], outputs[name]), json);
+  }
+}
+
+function* judgeRejects({ raw, fails, rejects: count = 0, rejectsWith, rejectPaths }, rejects) {
+  const [first] = rejects;
+  if (raw.rejects || fails === undefined) yield* compare("the rejects", rejects.length, count);
+  if (rejectsWith) yield* contain("the first reject", first && words([first.diagnostic]), rejectsWith);
+  if (rejectPaths) {
+    const distinct = (paths) => JSON.stringify([...new Set(paths)].sort());
+    const paths = first?.diagnostics.flatMap(({ path }) => path ?? []);
+    yield* compare("the first reject's paths", distinct(paths), distinct(rejectPaths));
+  }
+}
+
+function* judge(mapper, testCase, outcome) {
+  const { raw, fails, warns, quiet } = testCase;
+  const { text, error, rejects, warnings = [], variables } = outcome;
   if (fails !== undefined) yield* contain("the error", error, fails);
   else if (error !== undefined) return yield `the run failed: ${error}`;
   // `run` gives no output when it throws.
-  if (text !== undefined && expectText !== undefined) yield* compare("the output", text, expectText);
-  if (text !== undefined && raw.expect)
-    yield* compareJson("the records", recordsOf(mapper, text), raw.expect);
-  if (raw.rejects || fails === undefined)
-    yield* compare("the rejects", rejects.length, testCase.rejects ?? 0);
-  if (rejectsWith)
-    yield* contain("the first reject", rejects[0] && words([rejects[0].diagnostic]), rejectsWith);
+  if (text !== undefined) yield* judgeOutputs(mapper, testCase, outcome);
+  yield* judgeRejects(testCase, rejects);
   if (raw.expectVariables) yield* compareJson("the variables", variables, raw.expectVariables);
-  if (warns) yield* contain("a warning", words([...mapper.warnings, ...warnings]), warns);
+  const warned = words([...mapper.warnings, ...warnings]);
+  if (warns) yield* contain("a warning", warned.toLowerCase(), warns.toLowerCase());
+  if (quiet) yield* compare("the warnings", warned, "");
 }
 
 async function judgeChunked(mapper, testCase, whole) {

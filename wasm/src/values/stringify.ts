@@ -3,6 +3,18 @@ import { classOf, failure, kindOf } from "../errors.ts";
 /** Above the highest `depth` limit, so that the core gives the error wherever it can. */
 const DEEPEST = 1100;
 
+/** Registered, as the playground's bundle has its own copy of this class. */
+const JSON_TEXT: unique symbol = /* @__PURE__ */ Symbol.for("fieldwright.jsonText");
+
+/** JSON that is written as it is, and so keeps its digits and its key order. It must be valid. */
+export class JsonText {
+  readonly [JSON_TEXT]: string;
+
+  constructor(json: string) {
+    this[JSON_TEXT] = json;
+  }
+}
+
 /** Thrown from inside a value; each level adds its key and itself on the way out. */
 class Unwritable {
   readonly keys: (string | number)[] = [];
@@ -36,8 +48,9 @@ function check(value: unknown, depth: number): boolean {
     return check(value.toJSON(), depth + 1);
   }
   const isList = Array.isArray(value);
-  if (!isList && Object.getPrototypeOf(value) !== Object.prototype && classOf(value) !== "Object") {
-    throw new Unwritable(kindOf(value));
+  if (!isList && Object.getPrototypeOf(value) !== Object.prototype) {
+    if (JSON_TEXT in value) return false;
+    if (classOf(value) !== "Object") throw new Unwritable(kindOf(value));
   }
   return checkMembers(value, isList, depth);
 }
@@ -71,6 +84,7 @@ function write(value: unknown): string {
   if (typeof value === "number" && !printsFaithfully(value))
     return value === 0 ? "-0" : value.toExponential();
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (JSON_TEXT in value) return (value as JsonText)[JSON_TEXT];
   if (hasToJson(value)) return write(value.toJSON());
   if (Array.isArray(value)) return `[${value.map(write).join(",")}]`;
   const members = Object.entries(value).filter(([, member]) => member !== undefined);

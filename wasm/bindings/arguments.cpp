@@ -1,0 +1,19 @@
+#include "arguments.hpp"
+
+namespace fieldwright {
+
+char* Arguments::add(Role role, std::size_t size) {
+  if (role == Role::Document || role == Role::DecodedDocument) {
+    char* const room = bytes_.emplace_back(size + 1).data();
+    documents.push_back({std::move(nextName_), {room, size}, role == Role::DecodedDocument});
+    return room;
+  }
+  std::string& text = role == Role::Subject   ? subject
+                      : role == Role::Options ? options
+                      : role == Role::Name    ? names.emplace_back()
+                                              : nextName_;
+  text.resize(size);
+  return text.data();
+}
+
+}  // namespace fieldwright
