@@ -31,7 +31,7 @@ bool startsFormula(std::string_view text) {
 
 }  // namespace
 
-void CsvCellWriter::write(std::string_view text, bool forceQuotes, Buffer& out) const {
+bool CsvCellWriter::write(std::string_view text, bool forceQuotes, Buffer& out) const {
   const char* const end = endOf(text);
   const bool guarded = guardsFormulas && startsFormula(text);
   const auto needsQuotes = [separator = static_cast<std::uint8_t>(delimiter)](auto byte) {
@@ -41,7 +41,10 @@ void CsvCellWriter::write(std::string_view text, bool forceQuotes, Buffer& out) 
       forceQuotes || findFirst(text.data(), end, needsQuotes) != end || (guarded && delimiter == '\'');
   if (quoted) out.push('"');
   if (guarded) out.push('\'');
-  if (!quoted) return out.advanceTo(copyBytes(out.reserve(text.size()), text.data(), text.size()));
+  if (!quoted) {
+    out.advanceTo(copyBytes(out.reserve(text.size()), text.data(), text.size()));
+    return guarded;
+  }
   const char* at = text.data();
   for (const char* quote = findByte(at, end, '"'); quote != end; quote = findByte(quote + 1, end, '"')) {
     out.append(between(at, quote + 1));
@@ -49,6 +52,7 @@ void CsvCellWriter::write(std::string_view text, bool forceQuotes, Buffer& out) 
   }
   out.append(between(at, end));
   out.push('"');
+  return guarded;
 }
 
 bool misleadsCsvReader(std::string_view text) {

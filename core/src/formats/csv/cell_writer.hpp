@@ -11,7 +11,8 @@ struct CsvCellWriter {
   char delimiter = ',';
   bool guardsFormulas = true;
 
-  void write(std::string_view text, bool forceQuotes, Buffer& out) const;
+  /// True if it was guarded.
+  bool write(std::string_view text, bool forceQuotes, Buffer& out) const;
 };
 
 /// Whether a reader that has yet to learn the delimiter could take this text, unquoted, for something else.

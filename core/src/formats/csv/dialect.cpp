@@ -3,14 +3,29 @@
 #include <algorithm>
 #include <array>
 
-#include "base/key_index.hpp"
-
 namespace fieldwright {
 namespace {
 
+bool canMark(std::string_view text) {
+  return text.size() == 1 && text[0] != '\r' && text[0] != '\n' && static_cast<unsigned char>(text[0]) < 0x80;
+}
+
 bool canDelimit(std::string_view text) {
-  return text.size() == 1 && text[0] != '"' && text[0] != '\r' && text[0] != '\n' &&
-         static_cast<unsigned char>(text[0]) < 0x80;
+  return canMark(text) && text[0] != '"';
+}
+
+char compileMark(Report& report, const Setting& setting, char delimiter, char fallback) {
+  if (!setting.value.isText()) return fallback;
+  const std::string_view text = setting.text();
+  if (text.empty()) return CsvQuoting::kNone;
+  // Without a `delimiter`, any of the usual ones may turn out to be it.
+  const bool delimits =
+      delimiter != 0 ? text[0] == delimiter : kUsualDelimiters.find(text[0]) != std::string_view::npos;
+  if (canMark(text) && text[0] != ' ' && !delimits) return text[0];
+  report.error(setting, Code::BadOption,
+               {"`", setting.key, "` must be one ASCII character, not a delimiter, a space or a line end"},
+               {R"(For none, write "". A backslash is written "\\", in double quotes.)"});
+  return fallback;
 }
 
 }  // namespace
@@ -24,21 +39,11 @@ std::optional<char> compileDelimiter(Report& report, const Setting& setting) {
   return std::nullopt;
 }
 
-std::vector<std::string_view> compileColumns(Report& report, const Setting& setting, bool allowsUnnamed) {
-  std::vector<std::string_view> names;
-  Arena arena;
-  KeyIndex seen;
-  for (const Setting& column : setting.children()) {
-    if (!column.value.isText()) continue;
-    const std::string_view name = names.emplace_back(column.text());
-    if (name.empty() && allowsUnnamed) continue;
-    if (seen.find(name) != KeyIndex::kAbsent)
-      report.error(column, Code::NameCollision, {"the column '", name, "' is listed twice"});
-    seen.add(arena, name);
-  }
-  if (setting.value.isList() && setting.value.items().empty())
-    report.error(setting, Code::BadOption, {"`columns` must name at least one column"});
-  return names;
+CsvQuoting compileQuoting(Report& report, const Setting& section, std::optional<char> delimiter) {
+  const char quote = compileMark(report, section["quote"], delimiter.value_or(0), '"');
+  const char escape = compileMark(report, section["escape"], delimiter.value_or(0), CsvQuoting::kNone);
+  // A quote protects another one in any case.
+  return {quote, escape == quote ? CsvQuoting::kNone : escape};
 }
 
 std::optional<char> announcedDelimiter(std::string_view row) {
@@ -48,12 +53,16 @@ std::optional<char> announcedDelimiter(std::string_view row) {
   return canDelimit(row) ? std::optional(row.front()) : std::nullopt;
 }
 
-DelimiterCensus::DelimiterCensus(std::string_view row) {
+DelimiterCensus::DelimiterCensus(std::string_view row, CsvQuoting quoting) {
   std::array<std::size_t, kUsualDelimiters.size()> counts{};
   bool inQuotes = false;
   bool quoteOpens = true;
-  for (const char c : row) {
-    if (c == '"' && (inQuotes || quoteOpens)) {
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    const char c = row[at];
+    if (c == quoting.escape) {
+      ++at;
+      quoteOpens = quoteOpens && inQuotes;
+    } else if (c == quoting.quote && (inQuotes || quoteOpens)) {
       inQuotes = !inQuotes;
     } else if (!inQuotes && c != ' ') {
       const std::size_t which = kUsualDelimiters.find(c);
@@ -85,18 +94,6 @@ std::optional<char> DelimiterCensus::winner() const {
 
 std::string delimiterName(char delimiter) {
   return delimiter == '\t' ? "tab" : concat({"'", {&delimiter, 1}, "'"});
-}
-
-std::string_view trimColumnName(std::string_view name) {
-  static constexpr std::string_view kSpaces[] = {" ", "\t", "\u00A0", "\u3000", "\uFEFF"};
-  for (std::size_t before = 0; before != name.size();) {
-    before = name.size();
-    for (const std::string_view space : kSpaces) {
-      if (name.starts_with(space)) name.remove_prefix(space.size());
-      if (name.ends_with(space)) name.remove_suffix(space.size());
-    }
-  }
-  return name;
 }
 
 }  // namespace fieldwright

@@ -16,8 +16,17 @@ inline constexpr std::string_view kUsualDelimiters = ",;\t|";
 
 /// The `delimiter` option; nothing if it is absent or mistaken.
 std::optional<char> compileDelimiter(Report& report, const Setting& setting);
-/// The `columns` option; none if it is absent. With `allowsUnnamed`, "" may come several times.
-std::vector<std::string_view> compileColumns(Report& report, const Setting& setting, bool allowsUnnamed);
+
+/// How a cell is kept from ending at a delimiter or a line end.
+struct CsvQuoting {
+  /// A byte that no UTF-8 text has.
+  static constexpr char kNone = '\xFF';
+  char quote = '"';
+  char escape = kNone;
+};
+
+/// The `quote` and `escape` options.
+CsvQuoting compileQuoting(Report& report, const Setting& section, std::optional<char> delimiter);
 
 /// The delimiter that a line such as `sep=;` names for Excel.
 std::optional<char> announcedDelimiter(std::string_view row);
@@ -25,7 +34,7 @@ std::optional<char> announcedDelimiter(std::string_view row);
 /// The usual delimiters that a row has outside quotes, the most frequent first.
 class DelimiterCensus {
  public:
-  explicit DelimiterCensus(std::string_view row);
+  explicit DelimiterCensus(std::string_view row, CsvQuoting quoting = {});
 
   struct Entry {
     char delimiter;
@@ -42,8 +51,5 @@ class DelimiterCensus {
 
 /// For messages: `';'`, or `tab`.
 std::string delimiterName(char delimiter);
-
-/// A header's name without the spaces around it.
-std::string_view trimColumnName(std::string_view name);
 
 }  // namespace fieldwright

@@ -1,6 +1,3 @@
-#include <utility>
-
-#include "formats/csv/dialect.hpp"
 #include "formats/csv/reader.hpp"
 #include "formats/formats.hpp"
 
@@ -9,7 +6,15 @@ namespace {
 
 class CsvInput final : public InputFormat {
  public:
-  explicit CsvInput(CsvInputOptions options) : options_(std::move(options)) {}
+  CsvInput(Planner& planner, const Setting& section, const Projection& projection)
+      : options_{.table = {planner, section, projection},
+                 .delimiter = compileDelimiter(planner.report, section["delimiter"]),
+                 .comment = section["comment"].text()} {
+    options_.quoting = compileQuoting(planner.report, section, options_.delimiter);
+    if (options_.comment.find_first_of("\r\n") != std::string_view::npos)
+      planner.report.error(section["comment"], Code::BadOption, {"`comment` cannot hold a line end"});
+    splits = options_.table.skipFooter == 0;
+  }
 
   [[nodiscard]] std::unique_ptr<Reader> open(const ReaderSetup& setup) const override {
     return openCsvReader(options_, setup);
@@ -21,20 +26,22 @@ class CsvInput final : public InputFormat {
 
 std::unique_ptr<InputFormat> compileCsvInput(Planner& planner, const Setting& section,
                                              const Projection& projection) {
-  return std::make_unique<CsvInput>(CsvInputOptions{
-      .delimiter = compileDelimiter(planner.report, section["delimiter"]),
-      .columns = compileColumns(planner.report, section["columns"], /*allowsUnnamed=*/true),
-      .skipRows = static_cast<std::uint64_t>(section["skipRows"].count()),
-      .read = projection,
-  });
+  return std::make_unique<CsvInput>(planner, section, projection);
 }
 
 constexpr OptionSpec kInputOptions[] = {
     {"delimiter", "text",
      FW_DOC("One ASCII character. By default the comma, semicolon, tab or `|` that the header uses.")},
-    {"columns", "text[]",
-     FW_DOC("The columns' names, for a file without a header. A column with an empty name is left out.")},
-    {"skipRows", "count", FW_DOC("How many rows, blank ones included, come before the header.")},
+    {"quote", "text", FW_DOC(R"(One ASCII character, `"` by default; `""` for none.)")},
+    {"escape", "text", FW_DOC(R"(The character that protects the next one, such as `\`.)")},
+    {"comment", "text", FW_DOC("Lines that start with this text, outside a quoted cell, are skipped.")},
+    kColumnsOption,
+    kHeaderOption,
+    kSkipRowsOption,
+    kSkipFooterOption,
+    kRaggedOption,
+    kTrimOption,
+    kNullsOption,
 };
 
 }  // namespace

@@ -4,267 +4,223 @@
 #include <string>
 #include <utility>
 
-#include "base/utf8.hpp"
-#include "formats/csv/dialect.hpp"
-#include "formats/csv/header.hpp"
-#include "formats/csv/rows.hpp"
+#include "formats/csv/hints.hpp"
+#include "formats/csv/preamble.hpp"
+#include "formats/csv/shortcut.hpp"
 
 namespace fieldwright {
 namespace {
 
-/// A real header is looked for in this many rows below one that may be a title.
-constexpr std::uint64_t kTitleReach = 20;
+/// To say why a row does not fit, this many rows after it are looked at.
+constexpr std::uint64_t kNeighbourReach = 10;
 
 class CsvReader final : public Reader {
  public:
   FW_COLD CsvReader(const CsvInputOptions& options, const ReaderSetup& setup)
       : options_(options),
+        table_(options.table),
         context_(setup.context),
         input_(setup.input),
         projection_(setup.projection),
-        pointer_(setup.pointer) {
+        pointer_(setup.pointer),
+        rows_(input_, context_.limits, options.quoting, options.comment),
+        preamble_(options, setup, rows_, arena_),
+        header_(preamble_.header) {
     arena_.boundByRecordBytes(context_.limits.recordBytes);
-    if (options.delimiter) setDelimiter(*options.delimiter);
   }
 
   ReadResult next(InputRecord& record) override {
-    for (CsvRow row; findRow(row);) {
-      if (stage_ != Stage::Records) {
-        readPreamble(row);
-        continue;
+    if (steady_ && shortcut_ && rows_.isAtRowStart()) {
+      header_.followProjection(arena_, projection_);
+      if (const std::size_t size = shortcut_->read(input_.pending(), context_, record)) {
+        rows_.consumeBytes(size);
+        return ReadResult::Record;
       }
-      consume(row);
-      if (isBlankCsv(row.text, delimiters_)) continue;
-      readRecord(row, record);
-      return ReadResult::Record;
     }
-    if (!input_.ended()) return ReadResult::NeedsInput;
-    if (stage_ == Stage::Delimiter) useHeader(DelimiterCensus(headerRow_));
-    return ReadResult::End;
+    if (findRecord(record)) return ReadResult::Record;
+    return input_.ended() ? ReadResult::End : ReadResult::NeedsInput;
+  }
+
+  [[nodiscard]] bool isBetweenRecords() const override {
+    return steady_ && rows_.isAtRowStart() && rows_.count() >= preamble_.titleReach;
   }
 
  private:
-  enum class Stage : std::uint8_t {
-    Header,
-    /// The header has several of the usual delimiters, and the next row is to decide among them.
-    Delimiter,
-    Records,
+  /// What follows a row that does not fit.
+  struct Neighbours {
+    CsvRowFeed::Cursor cursor;
+    /// How many more in a row do not fit.
+    std::uint64_t misfits = 0;
+    bool oneFits = false;
+    bool lastInDocument = false;
   };
 
-  /// False if no whole row is left.
-  bool findRow(CsvRow& row) {
-    if (afterReturn_ && !input_.pending().empty()) {
-      afterReturn_ = false;
-      if (input_.pending().front() == '\n') input_.consume(1);
+  [[gnu::noinline]] bool findRecord(InputRecord& record) {
+    if (cells_.empty() && !start()) return false;
+    for (CsvRow row; rows_.find(row); rows_.consume(row)) {
+      if (rows_.isSkipped(row)) continue;
+      if (table_.skipFooter > 0) {
+        const CsvRowFeed::Standing standing = rows_.standing(table_.skipFooter);
+        if (standing == CsvRowFeed::Standing::Unknown) return false;
+        if (standing == CsvRowFeed::Standing::Footer) continue;
+      }
+      if ((neighbours_ || !readRecord(row, record)) && !describeFault(row.text, record)) return false;
+      record.source = row.text;
+      record.start = row.text.data();
+      rows_.consume(row);
+      steady_ =
+          misfits_ == 0 && hasFitted_ && (header_.namedColumns > 1 || rows_.count() >= preamble_.titleReach);
+      return true;
     }
-    const std::string_view text = input_.pending();
-    const bool hasLineEnd = scanner_.scan(text, delimiters_);
-    row = scanner_.row(text);
-    if (row.text.size() > context_.limits.recordBytes) {
-      failLimit(Limit::RecordBytes, context_.limits.recordBytes, "the row", Reach::Run,
-                input_.positionOf(text.data()));
-    }
-    if (!hasLineEnd && (!input_.ended() || text.empty())) return false;
-    if (row.beyondAscii || stage_ == Stage::Header) checkEncoding(row.text);
-    if (const std::optional<std::size_t> quote = scanner_.openQuote()) {
-      failRun(Code::InvalidCsv, {"a quoted cell is never closed"},
-              {"The file may be cut short. A cell that starts with a quote must end with one."},
-              input_.positionOf(text.data() + *quote));
-    }
-    scanner_ = {};
+    return false;
+  }
+
+  FW_COLD bool start() {
+    if (!preamble_.read()) return false;
+    cells_ = {arena_.allocate<Value>(header_.mostCells), header_.mostCells};
+    if (table_.skipFooter == 0 && options_.quoting.escape == CsvQuoting::kNone)
+      shortcut_.emplace(arena_, header_, table_, preamble_.delimiter, options_.quoting.quote,
+                        options_.comment);
     return true;
   }
 
-  void consume(const CsvRow& row) {
-    const bool hasLineEnd = row.text.size() < input_.pending().size();
-    afterReturn_ = hasLineEnd && *endOf(row.text) == '\r';
-    input_.consume(row.text.size() + (hasLineEnd ? 1 : 0));
-    ++rows_;
-  }
-
-  void checkEncoding(std::string_view row) {
-    if (rows_ == 0 && row.find('\0') != std::string_view::npos) {
-      failRun(Code::InvalidEncoding, {"the first row has zero bytes, so the input is not UTF-8 text"},
-              {"If it is UTF-16 without a byte-order mark, set the input's `encoding` to utf-16. A workbook "
-               "must be saved as CSV first."},
-              input_.positionOf(row.data()));
+  /// False if the row does not fit the header.
+  bool readRecord(const CsvRow& row, InputRecord& record) {
+    if (rows_.count() < preamble_.titleReach) preamble_.watchForTable(row.text);
+    header_.followProjection(arena_, projection_);
+    const CsvSplit split = splitCsvRow(row, preamble_.delimiter, options_.quoting, context_.arena, cells_);
+    if (split.strayQuote != nullptr) {
+      record.fault = describeStrayQuote(row.text, options_.quoting, input_.positionOf(split.strayQuote));
+      return true;
     }
-    const std::size_t invalid = findInvalidUtf8(row);
-    if (invalid == std::string_view::npos) return;
-    failRun(Code::InvalidEncoding, {"the input is not valid UTF-8"},
-            {"Set the input's `encoding` to the file's character set; spreadsheets often use windows-1252."},
-            input_.positionOf(row.data() + invalid));
+    const std::span<Value> cells = cells_.first(std::min(split.count, cells_.size()));
+    unnamedValue_ = header_.findUnnamedValue(cells);
+    const bool hasUsualCount = split.count >= header_.leastCells && split.count <= cells_.size();
+    if (unnamedValue_ != 0 || !(hasUsualCount || (table_.ragged && fits(shapeOf(row.text))))) return false;
+    if (std::exchange(preamble_.spaced, false)) warnIfSpaced(cells);
+    if (row.hasMarks && preamble_.delimiter == '\t') warnOfSwallowedRows(row.text);
+    if (row.hasMarks && options_.quoting.escape != CsvQuoting::kNone && !table_.nulls.empty())
+      findEscapedNulls(row.text, cells);
+    record.value = header_.record(context_, cells);
+    hasFitted_ = true;
+    misfits_ = 0;
+    return true;
   }
 
-  /// Leaves a row that is the first record in the input, to be found again with its delimiter known.
-  FW_COLD void readPreamble(const CsvRow& row) {
-    const std::optional<char> announced = rows_ == 0 ? announcedDelimiter(row.text) : std::nullopt;
-    if (announced && !hasDelimiter()) setDelimiter(*announced);
-    if (announced || rows_ < options_.skipRows || isBlankCsv(row.text, delimiters_)) {
-      consume(row);
-    } else if (stage_ == Stage::Delimiter) {
-      DelimiterCensus census(headerRow_);
-      census.narrowTo(DelimiterCensus(row.text).entries);
-      useHeader(census);
-    } else if (options_.columns.empty()) {
-      readHeader(row);
-    } else {
-      useColumns(row.text);
+  [[nodiscard]] CsvShape shapeOf(std::string_view row) const {
+    return shapeOfCsvRow(row, preamble_.delimiter, options_.quoting);
+  }
+
+  [[nodiscard]] bool fits(CsvShape shape) const {
+    const bool isNamed = shape.filled <= header_.leastCells || !table_.columns.empty();
+    return isNamed && (table_.ragged || (shape.cells >= header_.leastCells && shape.cells <= cells_.size()));
+  }
+
+  /// Databases write null as `\N`, which is not the text `N`.
+  void findEscapedNulls(std::string_view row, std::span<Value> cells) const {
+    CsvCells walk(row, preamble_.delimiter, options_.quoting);
+    CsvCell cell;
+    for (Value& value : cells) {
+      if (walk.next(cell) && table_.isNull(cell.raw)) value = Value::null();
     }
   }
 
-  FW_COLD void readHeader(const CsvRow& row) {
-    headerRow_ = arena_.copy(row.text);
-    headerPosition_ = input_.positionOf(row.text.data());
-    consume(row);
-    stage_ = Stage::Delimiter;
-    const DelimiterCensus census(headerRow_);
-    if (hasDelimiter() || census.entries.size() < 2) useHeader(census);
-  }
-
-  FW_COLD void useHeader(const DelimiterCensus& census) {
-    chooseDelimiter(census);
-    startRecords(CsvHeader::fromRow(arena_, headerRow_, delimiter_, options_.read, headerPosition_));
-    if (header_.namedColumns <= 1) titleWatchEnd_ = rows_ + kTitleReach;
-  }
-
-  FW_COLD void useColumns(std::string_view firstRow) {
-    headerPosition_ = input_.positionOf(firstRow.data());
-    DelimiterCensus census(options_.columns.size() > 1 ? firstRow : "");
-    std::vector<DelimiterCensus::Entry> fitting;
-    for (const char delimiter : kUsualDelimiters) fitting.push_back({delimiter, options_.columns.size()});
-    census.narrowTo(fitting);
-    chooseDelimiter(census);
-    startRecords(CsvHeader::fromNames(arena_, options_.columns));
-  }
-
-  FW_COLD void chooseDelimiter(const DelimiterCensus& census) {
-    if (hasDelimiter()) return;
-    guessed_ = true;
-    if (const std::optional<char> winner = census.winner()) return setDelimiter(*winner);
-    failRun(Code::InvalidCsv,
-            {"the delimiter could be ", delimiterName(census.entries[0].delimiter), " or ",
-             delimiterName(census.entries[1].delimiter)},
-            {"Set the input's `delimiter`."}, headerPosition_);
-  }
-
-  [[nodiscard]] bool hasDelimiter() const { return delimiters_.size() == 1; }
-
-  void setDelimiter(char delimiter) {
-    delimiter_ = delimiter;
-    delimiters_ = {&delimiter_, 1};
-  }
-
-  FW_COLD void startRecords(const CsvHeader& header) {
-    header_ = header;
-    cells_ = {arena_.allocate<Value>(header.mostCells), header.mostCells};
-    stage_ = Stage::Records;
-  }
-
-  void readRecord(const CsvRow& row, InputRecord& record) {
-    record.source = row.text;
-    record.start = row.text.data();
-    if (rows_ <= titleWatchEnd_) watchForTable(row.text);
-    if (!narrowed_ && !readsAllColumns(projection_)) {
-      header_.narrowTo(arena_, projection_);
-      narrowed_ = true;
-    }
-    const CsvSplit split = splitCsvRow(row, delimiter_, context_.arena, cells_);
-    if (split.strayQuote == nullptr && split.count >= header_.leastCells && split.count <= cells_.size() &&
-        header_.findUnnamedValue(cells_.first(split.count)) == 0) {
-      record.value = header_.record(context_.arena, cells_);
-      if (std::exchange(header_.spaced, false)) warnIfSpaced(cells_.first(split.count));
-    } else {
-      record.fault = describeFault(row.text, split);
-    }
+  FW_COLD void warn(Diagnostic warning) {
+    warning.pointer = pointer_;
+    context_.warnOnce(std::move(warning));
   }
 
   FW_COLD void warnIfSpaced(std::span<const Value> cells) {
     const auto spaced = [](const Value& cell) { return cell.asText().starts_with(' '); };
     if (std::none_of(cells.begin() + 1, cells.end(), spaced)) return;
-    Diagnostic warning =
-        makeWarning(Code::SpacedCells, {"a space follows each delimiter, and stays part of the cell's text"},
-                    {"Remove it with trim()."});
-    warning.pointer = pointer_;
-    context_.warnOnce(std::move(warning));
+    warn(makeWarning(Code::SpacedCells, {"a space follows each delimiter, and stays part of the cell's text"},
+                     {"Set `trim: true` on the input to remove it."}));
   }
 
-  /// Under a header of one name, two rows running that split alike are a table, and that name its title.
-  FW_COLD void watchForTable(std::string_view row) {
-    const std::size_t last = row.find_last_not_of(delimiters_.front());
-    const DelimiterCensus census(row);
-    std::optional<DelimiterCensus::Entry> shape;
-    for (const DelimiterCensus::Entry& entry : census.entries) {
-      const bool applies = guessed_ || entry.delimiter == delimiter_;
-      const bool onlyPadding =
-          entry.delimiter == delimiter_ && countCsvCells(row.substr(0, last + 1), delimiter_) == 1;
-      if (!applies || onlyPadding) continue;
-      if (entry == previousShape_) failOnTitle(entry);
-      if (!shape) shape = entry;
+  /// Much tab-separated text is written without quoting, so a quote that starts a cell may be just text.
+  void warnOfSwallowedRows(std::string_view row) {
+    const auto hasLineEnd = [](std::string_view text) {
+      return findFirst(text.data(), endOf(text), [](auto byte) { return (byte == '\n') | (byte == '\r'); }) !=
+             endOf(text);
+    };
+    if (warnedOfTab_ || !hasLineEnd(row)) return;
+    CsvCells walk(row, '\t', options_.quoting);
+    for (CsvCell cell; !warnedOfTab_ && walk.next(cell);) {
+      warnedOfTab_ = cell.quoted && cell.raw.find('\t') != std::string_view::npos && hasLineEnd(cell.raw);
+      if (!warnedOfTab_) continue;
+      warn(makeDiagnostic(Code::QuotedTab,
+                          {"a quoted cell holds a tab and a line end, so it may have swallowed whole rows"},
+                          {kHintOnNoQuote}, input_.positionOf(cell.raw.data() - 1)));
     }
-    previousShape_ = shape;
-    previousRow_ = rows_;
   }
 
-  [[noreturn]] void failOnTitle(const DelimiterCensus::Entry& shape) const {
-    failRun(Code::InvalidCsv,
-            {"the header names one column, but the rows below have ", std::to_string(shape.cells),
-             " cells separated by ", delimiterName(shape.delimiter)},
-            {"If it is a title, set `skipRows` to ", std::to_string(previousRow_ - 1),
-             ". If there is just one column, set `delimiter` to a character that it does not contain."},
-            headerPosition_);
+  /// False if more input is needed.
+  FW_COLD bool findNeighbours() {
+    CsvRow row;
+    if (!neighbours_) {
+      neighbours_ = Neighbours{rows_.front()};
+      rows_.findAhead(neighbours_->cursor, row);
+    }
+    Neighbours& after = *neighbours_;
+    while (!after.oneFits && after.misfits < kNeighbourReach) {
+      if (!rows_.findAhead(after.cursor, row)) return after.lastInDocument = input_.ended();
+      const CsvShape shape = shapeOf(row.text);
+      after.oneFits = shape.cells != 0 && fits(shape);
+      after.misfits += after.oneFits ? 0 : 1;
+    }
+    return true;
   }
 
-  FW_COLD Diagnostic describeFault(std::string_view row, const CsvSplit& split) {
-    if (split.strayQuote != nullptr) {
-      return makeDiagnostic(Code::InvalidCsv, {"a quoted cell has text after its closing quote"},
-                            {"A quote inside a quoted cell must be doubled."},
-                            input_.positionOf(split.strayQuote));
-    }
-    const Position position = input_.positionOf(row.data());
-    constexpr std::string_view kTitleHint = "If there is a title above the header, skip it with `skipRows`. ";
-    if (split.count >= header_.leastCells && split.count <= cells_.size()) {
-      const std::size_t column = header_.findUnnamedValue(cells_.first(split.count));
-      return makeDiagnostic(Code::InvalidCsv,
-                            {"column ", std::to_string(column), " has a value but no name in the header"},
-                            {kTitleHint, "Otherwise name the columns with `columns`."}, position);
-    }
-    const std::size_t expected = split.count < header_.leastCells ? header_.leastCells : cells_.size();
-    return makeDiagnostic(
-        Code::InvalidCsv,
-        {"the row has ", std::to_string(split.count), split.count == 1 ? " cell" : " cells", ", but ",
-         options_.columns.empty() ? "the header has " : "`columns` has ", std::to_string(expected)},
-        {kTitleHint, "The `delimiter` in use is ", delimiterName(delimiter_),
-         "; a cell that contains it must be in quotes."},
-        position);
+  /// A title, a footer and a short row differ in the rows around them. False if those have yet to come.
+  FW_COLD bool describeFault(std::string_view row, InputRecord& record) {
+    if (!findNeighbours()) return false;
+    const Neighbours after = *std::exchange(neighbours_, std::nullopt);
+    if (misfits_++ == 0) firstMisfit_ = rows_.count() + 1;
+    const std::uint64_t streak = misfits_ + after.misfits;
+    const CsvShape shape = shapeOf(row);
+    const bool isShort = shape.cells < header_.leastCells;
+    const bool hasHeader = table_.columns.empty();
+    std::uint64_t rowBelowTitle = 0;
+    if (hasHeader && !isShort && !after.oneFits && (!hasFitted_ || streak > 1)) rowBelowTitle = firstMisfit_;
+    if (!hasHeader && !hasFitted_ && after.oneFits) rowBelowTitle = after.cursor.rows;
+    record.fault = describeMisfit({.row = row,
+                                   .delimiter = preamble_.delimiter,
+                                   .quoting = options_.quoting,
+                                   .shape = shape,
+                                   .expected = isShort ? header_.leastCells : cells_.size(),
+                                   .unnamedColumn = shape.cells <= cells_.size() ? unnamedValue_ : 0,
+                                   .hasHeader = hasHeader,
+                                   .rowBelowTitle = firstMisfit_ <= preamble_.titleReach ? rowBelowTitle : 0,
+                                   .footerRows = hasFitted_ && after.lastInDocument ? streak : 0},
+                                  input_.positionOf(row.data()));
+    return true;
   }
 
   const CsvInputOptions& options_;
+  const TableOptions& table_;
   Context& context_;
   InputBuffer& input_;
   const Projection& projection_;
   std::string_view pointer_;
 
-  CsvRowScanner scanner_;
-  Stage stage_ = Stage::Header;
-  /// The last row ended in CR, so an LF that follows is part of that line end.
-  bool afterReturn_ = false;
-  std::uint64_t rows_ = 0;
-  /// All the usual ones until `delimiter_` is known.
-  std::string_view delimiters_ = kUsualDelimiters;
-  char delimiter_ = ',';
-  bool guessed_ = false;
-
   Arena arena_;
-  std::string_view headerRow_;
-  Position headerPosition_;
-  CsvHeader header_;
-  bool narrowed_ = false;
+  CsvRowFeed rows_;
+  CsvPreamble preamble_;
+  TableHeader& header_;
+  /// None until the header is known.
   std::span<Value> cells_;
+  std::optional<CsvShortcut> shortcut_;
+  /// The rows so far have no bearing on what becomes of one that fits.
+  bool steady_ = false;
+  bool warnedOfTab_ = false;
 
-  std::uint64_t titleWatchEnd_ = 0;
-  std::uint64_t previousRow_ = 0;
-  std::optional<DelimiterCensus::Entry> previousShape_;
+  bool hasFitted_ = false;
+  /// How many of the latest rows did not fit, and the number of the first of them.
+  std::uint64_t misfits_ = 0;
+  std::uint64_t firstMisfit_ = 0;
+  std::size_t unnamedValue_ = 0;
+  /// Set while the first row in the feed waits to be rejected.
+  std::optional<Neighbours> neighbours_;
 };
 
 }  // namespace

@@ -1,22 +1,21 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
-#include <vector>
 
+#include "formats/csv/dialect.hpp"
+#include "formats/table/options.hpp"
 #include "runtime/format.hpp"
 
 namespace fieldwright {
 
 struct CsvInputOptions {
+  TableOptions table;
   std::optional<char> delimiter;
-  /// None if the document has a header.
-  std::vector<std::string_view> columns;
-  std::uint64_t skipRows = 0;
-  /// What the mapping reads. A reader's own projection may start out wider.
-  Projection read;
+  CsvQuoting quoting;
+  /// Empty if there are no comments.
+  std::string_view comment;
 };
 
 /// `options` must outlive the reader.

@@ -15,14 +15,12 @@ std::uint32_t firstLanes(std::size_t count) {
   return count >= kLanes ? (1U << kLanes) - 1 : (1U << count) - 1;
 }
 
-bool startsCell(std::string_view row, std::size_t at, std::string_view delimiters) {
-  for (; at > 0; --at) {
-    for (const char delimiter : delimiters) {
-      if (row[at - 1] == delimiter) return true;
-    }
-    if (row[at - 1] != ' ') return false;
-  }
-  return true;
+/// The first `wanted`, quote or escape character.
+const char* findAny(const char* at, const char* end, char wanted, CsvQuoting quoting) {
+  return findFirst(at, end, [=](auto byte) {
+    return (byte == static_cast<std::uint8_t>(wanted)) | (byte == static_cast<std::uint8_t>(quoting.quote)) |
+           (byte == static_cast<std::uint8_t>(quoting.escape));
+  });
 }
 
 Value cellValue(std::string_view text, bool needsEscapes) {
@@ -49,23 +47,32 @@ std::size_t splitUnquoted(const CsvRow& row, char delimiter, std::span<Value> ce
 
 }  // namespace
 
-bool CsvRowScanner::scan(std::string_view text, std::string_view delimiters) {
+bool CsvRowScanner::scan(std::string_view text, std::string_view delimiters, CsvQuoting quoting) {
   const auto delimiter = static_cast<std::uint8_t>(delimiters.front());
+  const auto quote = static_cast<std::uint8_t>(quoting.quote);
+  const auto escape = static_cast<std::uint8_t>(quoting.escape);
   for (std::size_t at = size_; at < text.size(); at += kLanes) {
     const auto block = loadBytes<Block>(text.data() + at);
     std::uint32_t inRow = firstLanes(text.size() - at);
-    std::uint32_t stops = bitsOf((block == '"') | (block == '\n') | (block == '\r')) & inRow;
+    std::uint32_t stops =
+        bitsOf((block == quote) | (block == escape) | (block == '\n') | (block == '\r')) & inRow;
     for (; stops != 0; stops &= stops - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(stops));
-      if (text[at + lane] == '"') {
+      const char stop = text[at + lane];
+      if (stop == CsvQuoting::kNone || (escapedAt_ != 0 && isEscaped(text, at + lane))) continue;
+      if (stop == quoting.quote) {
         passQuote(text, at + lane, delimiters);
+      } else if (stop == quoting.escape) {
+        hasMarks_ = true;
+        escapedAt_ = at + lane + 1;
       } else if (!inQuotes_) {
         inRow = firstLanes(lane);
         size_ = at + lane;
         break;
       }
     }
-    needsEscapes_ |= (bitsOf(((block < 0x20) | (block == '\\')) & (block != delimiter)) & inRow) != 0;
+    const auto unplain = (block < 0x20) | (block == '\\') | ((block == '"') & (block != quote));
+    needsEscapes_ |= (bitsOf(unplain & (block != delimiter)) & inRow) != 0;
     beyondAscii_ |= (bitsOf(block >= 0x80) & inRow) != 0;
     if (stops != 0) return true;
   }
@@ -73,8 +80,24 @@ bool CsvRowScanner::scan(std::string_view text, std::string_view delimiters) {
   return false;
 }
 
+/// CRLF is protected as one.
+bool CsvRowScanner::isEscaped(std::string_view text, std::size_t at) const {
+  return at == escapedAt_ || (at == escapedAt_ + 1 && text[at] == '\n' && text[at - 1] == '\r');
+}
+
+bool CsvRowScanner::startsCell(std::string_view text, std::size_t at, std::string_view delimiters) const {
+  for (; at > 0; --at) {
+    if (escapedAt_ != 0 && at - 1 == escapedAt_) return false;
+    for (const char delimiter : delimiters) {
+      if (text[at - 1] == delimiter) return true;
+    }
+    if (text[at - 1] != ' ') return false;
+  }
+  return true;
+}
+
 void CsvRowScanner::passQuote(std::string_view text, std::size_t at, std::string_view delimiters) {
-  hasQuotes_ = true;
+  hasMarks_ = true;
   if (inQuotes_) {
     inQuotes_ = false;
     closedAt_ = at + 1;
@@ -86,27 +109,23 @@ void CsvRowScanner::passQuote(std::string_view text, std::size_t at, std::string
   }
 }
 
-std::string_view CsvCell::text(Arena& arena) const {
-  if (!quoted || !hasQuotes) return raw;
+std::string_view CsvCell::text(Arena& arena, CsvQuoting quoting) const {
+  if (!hasMarks) return raw;
+  const char doubled = quoted ? quoting.quote : quoting.escape;
   char* const begin = arena.allocateBytes(raw.size());
   char* to = begin;
-  for (std::size_t at = 0; at < raw.size(); at += raw[at] == '"' ? 2 : 1) *to++ = raw[at];
+  for (std::size_t at = 0; at < raw.size(); ++at) {
+    if ((raw[at] == doubled || raw[at] == quoting.escape) && at + 1 < raw.size()) ++at;
+    *to++ = raw[at];
+  }
   return between(begin, to);
 }
 
 bool CsvCells::next(CsvCell& cell) {
   if (done_) return false;
   const char* const first = afterSpaces(at_);
-  const char* stop = nullptr;
-  if (first < end_ && *first == '"') {
-    stop = readQuoted(first, cell);
-  } else {
-    const auto delimiter = static_cast<std::uint8_t>(delimiter_);
-    const char* const mark =
-        findFirst(first, end_, [delimiter](auto byte) { return (byte == delimiter) | (byte == '"'); });
-    stop = mark < end_ && *mark == '"' ? findByte(mark, end_, delimiter_) : mark;
-    cell = {between(at_, stop), false, stop != mark};
-  }
+  const char* const stop =
+      first < end_ && *first == quoting_.quote ? readQuoted(first, cell) : readUnquoted(cell);
   done_ = stop == end_;
   if (!done_) at_ = stop + 1;
   return true;
@@ -117,37 +136,51 @@ const char* CsvCells::afterSpaces(const char* at) const {
   return at;
 }
 
+const char* CsvCells::readUnquoted(CsvCell& cell) const {
+  const char* at = findAny(at_, end_, delimiter_, quoting_);
+  const bool hasMarks = at < end_ && *at != delimiter_;
+  while (at < end_ && *at != delimiter_)
+    at = findAny(at + (*at == quoting_.escape && end_ - at > 1 ? 2 : 1), end_, delimiter_, quoting_);
+  cell = {between(at_, at), false, hasMarks};
+  return at;
+}
+
 const char* CsvCells::readQuoted(const char* opening, CsvCell& cell) {
-  const char* closing = findByte(opening + 1, end_, '"');
-  bool hasQuotes = false;
-  while (end_ - closing > 1 && closing[1] == '"') {
-    hasQuotes = true;
-    closing = findByte(closing + 2, end_, '"');
+  const char* closing = findAny(opening + 1, end_, quoting_.quote, quoting_);
+  bool hasMarks = false;
+  while (end_ - closing > 1 && (*closing == quoting_.escape || closing[1] == quoting_.quote)) {
+    hasMarks = true;
+    closing = findAny(closing + 2, end_, quoting_.quote, quoting_);
   }
-  cell = {between(opening + 1, closing), true, hasQuotes};
+  cell = {between(opening + 1, closing), true, hasMarks};
   const char* const after = closing == end_ ? end_ : afterSpaces(closing + 1);
   if (closing < end_ && (after == end_ || *after == delimiter_)) return after;
   if (strayQuote_ == nullptr) strayQuote_ = closing;
   return findByte(after, end_, delimiter_);
 }
 
-CsvSplit splitCsvRow(const CsvRow& row, char delimiter, Arena& arena, std::span<Value> cells) {
-  if (!row.hasQuotes) return {splitUnquoted(row, delimiter, cells)};
+CsvSplit splitCsvRow(const CsvRow& row, char delimiter, CsvQuoting quoting, Arena& arena,
+                     std::span<Value> cells) {
+  if (!row.hasMarks) return {splitUnquoted(row, delimiter, cells)};
   // The scanner did not look for the delimiter among the bytes to escape, but a quoted cell may hold it.
   const bool needsEscapes = row.needsEscapes || delimiter < 0x20 || delimiter == '\\';
-  CsvCells walk(row.text, delimiter);
+  CsvCells walk(row.text, delimiter, quoting);
   std::size_t count = 0;
   for (CsvCell cell; walk.next(cell); ++count) {
-    if (count < cells.size()) cells[count] = cellValue(cell.text(arena), needsEscapes || cell.hasQuotes);
+    if (count < cells.size())
+      cells[count] = cellValue(cell.text(arena, quoting), needsEscapes || cell.hasMarks);
   }
   return {count, walk.strayQuote()};
 }
 
-std::size_t countCsvCells(std::string_view row, char delimiter) {
-  CsvCells walk(row, delimiter);
-  std::size_t count = 0;
-  for (CsvCell cell; walk.next(cell);) ++count;
-  return walk.strayQuote() == nullptr ? count : 0;
+FW_COLD CsvShape shapeOfCsvRow(std::string_view row, char delimiter, CsvQuoting quoting) {
+  CsvCells walk(row, delimiter, quoting);
+  CsvShape shape;
+  for (CsvCell cell; walk.next(cell);) {
+    ++shape.cells;
+    if (!isBlankCsv(cell.raw, {})) shape.filled = shape.cells;
+  }
+  return walk.strayQuote() == nullptr ? shape : CsvShape();
 }
 
 }  // namespace fieldwright

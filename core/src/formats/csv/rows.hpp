@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/arena.hpp"
+#include "formats/csv/dialect.hpp"
 #include "value/value.hpp"
 
 namespace fieldwright {
@@ -15,10 +16,12 @@ namespace fieldwright {
 /// A row without its line end, and what kinds of bytes it has.
 struct CsvRow {
   std::string_view text;
-  bool hasQuotes = false;
-  /// A backslash or a control character other than the delimiter.
+  /// A quote or an escape character.
+  bool hasMarks = false;
+  /// Something that JSON escapes, other than the delimiter and the quote.
   bool needsEscapes = false;
   bool beyondAscii = false;
+  bool isComment = false;
 };
 
 /// Finds where a row ends, looking at each byte once however the row arrives.
@@ -26,10 +29,10 @@ class CsvRowScanner {
  public:
   /// `text` starts with the row, and is followed by an InputBuffer's padding. A cell may start after any of
   /// `delimiters`. False if the row's line end is not in `text`: call again once there is more.
-  bool scan(std::string_view text, std::string_view delimiters);
+  bool scan(std::string_view text, std::string_view delimiters, CsvQuoting quoting = {});
   /// The row so far.
   [[nodiscard]] CsvRow row(std::string_view text) const {
-    return {{text.data(), size_}, hasQuotes_, needsEscapes_, beyondAscii_};
+    return {{text.data(), size_}, hasMarks_, needsEscapes_, beyondAscii_};
   }
   /// The offset of the quote that opened the cell it is in, if it is in a quoted one.
   [[nodiscard]] std::optional<std::size_t> openQuote() const {
@@ -37,31 +40,36 @@ class CsvRowScanner {
   }
 
  private:
+  [[nodiscard]] bool isEscaped(std::string_view text, std::size_t at) const;
+  [[nodiscard]] bool startsCell(std::string_view text, std::size_t at, std::string_view delimiters) const;
   void passQuote(std::string_view text, std::size_t at, std::string_view delimiters);
 
   std::size_t size_ = 0;
   std::size_t openedAt_ = 0;
   /// Just past the latest closing quote; a quote here is the second of a pair.
   std::size_t closedAt_ = std::string_view::npos;
+  /// Just past the latest escape character, or 0.
+  std::size_t escapedAt_ = 0;
   bool inQuotes_ = false;
-  bool hasQuotes_ = false;
+  bool hasMarks_ = false;
   bool needsEscapes_ = false;
   bool beyondAscii_ = false;
 };
 
 struct CsvCell {
-  /// Without its enclosing quotes, but with inner ones still doubled.
+  /// Without its enclosing quotes, but with inner ones still doubled, and its escape characters.
   std::string_view raw;
   bool quoted = false;
-  bool hasQuotes = false;
+  bool hasMarks = false;
 
-  [[nodiscard]] std::string_view text(Arena& arena) const;
+  [[nodiscard]] std::string_view text(Arena& arena, CsvQuoting quoting = {}) const;
 };
 
 /// Goes through one row's cells.
 class CsvCells {
  public:
-  CsvCells(std::string_view row, char delimiter) : at_(row.data()), end_(endOf(row)), delimiter_(delimiter) {}
+  CsvCells(std::string_view row, char delimiter, CsvQuoting quoting = {})
+      : at_(row.data()), end_(endOf(row)), delimiter_(delimiter), quoting_(quoting) {}
 
   bool next(CsvCell& cell);
   /// The first closing quote so far that has more text after it in its cell, or null.
@@ -69,12 +77,14 @@ class CsvCells {
 
  private:
   [[nodiscard]] const char* afterSpaces(const char* at) const;
+  const char* readUnquoted(CsvCell& cell) const;
   const char* readQuoted(const char* opening, CsvCell& cell);
 
   const char* at_;
   const char* end_;
   const char* strayQuote_ = nullptr;
   char delimiter_;
+  CsvQuoting quoting_;
   bool done_ = false;
 };
 
@@ -84,10 +94,16 @@ struct CsvSplit {
 };
 
 /// Fills `cells` as far as they go, and counts all of the row's. The row must be followed by padding.
-CsvSplit splitCsvRow(const CsvRow& row, char delimiter, Arena& arena, std::span<Value> cells);
+CsvSplit splitCsvRow(const CsvRow& row, char delimiter, CsvQuoting quoting, Arena& arena,
+                     std::span<Value> cells);
 
-/// 0 if the row's quotes make no sense with that delimiter.
-std::size_t countCsvCells(std::string_view row, char delimiter);
+struct CsvShape {
+  /// 0 if the row's quotes make no sense with that delimiter.
+  std::size_t cells = 0;
+  /// The number of the last cell that is not blank.
+  std::size_t filled = 0;
+};
+CsvShape shapeOfCsvRow(std::string_view row, char delimiter, CsvQuoting quoting = {});
 
 /// Nothing but spaces, tabs and delimiters, which is how a spreadsheet saves an empty row.
 inline bool isBlankCsv(std::string_view text, std::string_view delimiters) {

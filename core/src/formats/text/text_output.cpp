@@ -24,7 +24,9 @@ class TextWriter final : public Writer {
 
 class TextOutput final : public OutputFormat {
  public:
-  TextOutput(const Node& line, std::string_view separator) : line_(line), separator_(separator) {}
+  TextOutput(const Node& line, std::string_view separator) : line_(line), separator_(separator) {
+    joins = Joins::Always;
+  }
 
   [[nodiscard]] std::unique_ptr<Writer> open(Context& /*context*/) const override {
     return std::make_unique<TextWriter>(line_, separator_);

@@ -1,0 +1,72 @@
+#include "formats/csv/hints.hpp"
+
+#include "formats/table/header.hpp"
+
+namespace fieldwright {
+namespace {
+
+/// For a cause that shows in the row itself; otherwise empty.
+std::string_view hintOnDialect(const CsvMisfit& misfit) {
+  const std::string_view row = misfit.row;
+  if (row.starts_with('#')) return kHintOnComment;
+  if (misfit.quoting.quote == '"' && shapeOfCsvRow(row, misfit.delimiter, {'\''}).cells == misfit.expected &&
+      row.find('\'') != std::string_view::npos)
+    return R"(If cells are in single quotes, set `quote: "'"`. )";
+  return hintOnEscape(row, misfit.delimiter, misfit.quoting);
+}
+
+std::string hintOnCells(const CsvMisfit& misfit) {
+  if (misfit.unnamedColumn != 0) return "To keep such values, name the columns with `columns`.";
+  const std::string delimiter = concat({"The `delimiter` in use is ", delimiterName(misfit.delimiter)});
+  if (misfit.shape.cells < misfit.expected) {
+    return concat({"If rows may leave out their last cells, set `ragged: true`.",
+                   misfit.shape.cells == 1 ? concat({" ", delimiter, "."}) : ""});
+  }
+  std::string_view cure;
+  if (misfit.shape.filled <= misfit.expected) {
+    cure = "If the row just has a trailing delimiter, set `ragged: true`. ";
+  } else if (!misfit.hasHeader) {
+    cure = "To drop the cells beyond `columns`, set `ragged: true`. ";
+  }
+  return concat({cure, delimiter, "; a cell that contains it must be in quotes."});
+}
+
+}  // namespace
+
+std::string_view hintOnEscape(std::string_view row, char escaped, CsvQuoting quoting) {
+  const char pair[] = {'\\', escaped};
+  if (quoting.escape != CsvQuoting::kNone || row.find({pair, sizeof pair}) == std::string_view::npos)
+    return {};
+  return R"(If a backslash protects the next character, set `escape: "\\"`. )";
+}
+
+Diagnostic describeMisfit(const CsvMisfit& misfit, Position position) {
+  const std::size_t cells = misfit.shape.cells;
+  const bool onlyTrails = cells > misfit.expected && misfit.shape.filled <= misfit.expected;
+  std::string cause(hintOnDialect(misfit));
+  if (cause.empty() && !onlyTrails && misfit.rowBelowTitle != 0) {
+    cause = misfit.hasHeader ? hintOnTitle(misfit.rowBelowTitle)
+                             : concat({"If it is a title, set `skipRows` to ",
+                                       std::to_string(misfit.rowBelowTitle - 1), ". "});
+  } else if (cause.empty() && !onlyTrails && misfit.footerRows != 0) {
+    cause = concat(
+        {"If the file ends in a footer, set `skipFooter` to ", std::to_string(misfit.footerRows), ". "});
+  }
+  const std::string message =
+      misfit.unnamedColumn != 0
+          ? concat(
+                {"column ", std::to_string(misfit.unnamedColumn), " has a value but no name in the header"})
+          : concat({"the row has ", std::to_string(cells), cells == 1 ? " cell" : " cells", ", but ",
+                    misfit.hasHeader ? "the header has " : "`columns` has ",
+                    std::to_string(misfit.expected)});
+  return makeDiagnostic(Code::InvalidCsv, {message}, {cause, hintOnCells(misfit)}, position);
+}
+
+Diagnostic describeStrayQuote(std::string_view row, CsvQuoting quoting, Position position) {
+  return makeDiagnostic(Code::InvalidCsv, {"a quoted cell has text after its closing quote"},
+                        {hintOnEscape(row, quoting.quote, quoting),
+                         "A quote inside a quoted cell must be doubled. ", kHintOnNoQuote},
+                        position);
+}
+
+}  // namespace fieldwright
