@@ -196,7 +196,7 @@ class Run {
   /// An index into `Mapper::inputNames()`; 0 for a mapping with one input.
   [[nodiscard]] std::size_t wantedInput() const;
 
-  // These five act on the wanted input, and only while the run needs input.
+  // These six act on the wanted input, and only while the run needs input.
   void write(std::string_view bytes);
   /// `write` without its copy: fill up to `capacity` bytes, then `commit` how many.
   char* reserve(std::size_t capacity);
@@ -205,6 +205,9 @@ class Run {
   void markDecoded();
   /// After a document that is not `last`, advance until the run asks for the next one.
   void endDocument(bool last = true);
+  /// `endDocument` for one that could not be read to its end. A record that is unfinished is dropped, and
+  /// `cause` is the run's error, or with `skipBadFiles` a reject.
+  void breakDocument(std::string_view cause, bool last = true);
 
   /// Drops the previous output and events, then maps as far as it can. Throws Error if the run cannot go
   /// on; what came before the fault is then still in `output()` and `events()`.
@@ -219,6 +222,7 @@ class Run {
   [[nodiscard]] Summary summary() const;
 
  private:
+  friend struct Internals;
   std::unique_ptr<Engine> engine_;
 };
 

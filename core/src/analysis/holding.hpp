@@ -18,7 +18,7 @@ struct Holding {
   /// records.
   std::vector<std::uint32_t> heldSlots;
   /// No record depends on those before it, so parts of the input can be mapped apart and their outputs
-  /// joined.
+  /// joined, or their totals merged.
   bool splittable = true;
 };
 

@@ -40,6 +40,10 @@ void Run::endDocument(bool last) {
   engine_->endDocument(last);
 }
 
+void Run::breakDocument(std::string_view cause, bool last) {
+  engine_->breakDocument(cause, last);
+}
+
 Run::State Run::advance() {
   return engine_->advance();
 }

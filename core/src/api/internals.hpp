@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/source.hpp"
+#include "engine/engine.hpp"
 
 namespace fieldwright {
 
@@ -13,6 +13,7 @@ struct Internals {
                         Host& host);
   /// `Mapper::start`, with a say in when the reader leaves out what is not read.
   static Run start(const Mapper& mapper, const RunOptions& options, Projecting projecting);
+  static Engine& engineOf(Run& run) { return *run.engine_; }
   static const std::shared_ptr<const Plan>& planOf(const Mapper& mapper) { return mapper.plan_; }
 };
 

@@ -74,6 +74,12 @@ void InputBuffer::end() {
   ended_ = true;
 }
 
+void InputBuffer::skipLines(std::uint64_t count) {
+  reserve(0);
+  start_.line += count;
+  atCursor_ = start_;
+}
+
 void InputBuffer::restart() {
   bytes_.clear();
   cursor_ = consumed_ = 0;

@@ -31,6 +31,8 @@ class InputBuffer {
   void commit(std::size_t size) { bytes_.advanceTo(bytes_.data() + bytes_.size() + size); }
   void end();
   void restart();
+  /// With nothing pending: that many whole lines were read elsewhere.
+  void skipLines(std::uint64_t count);
 
  private:
   [[nodiscard]] char byteBefore(std::size_t offset) const;

@@ -82,6 +82,11 @@ FW_COLD void Engine::endDocument(bool last) {
   waiting_ = false;
 }
 
+FW_COLD void Engine::breakDocument(std::string_view cause, bool last) {
+  waitingSource().breakDocument(cause, last);
+  waiting_ = false;
+}
+
 FW_COLD Run::State Engine::advance() {
   if (phase_ == Phase::Failed) failMisuse("this run has failed, and cannot go on");
   pipeline_.clearOutput();

@@ -20,12 +20,36 @@ class Engine {
   void commit(std::size_t size);
   void markDecoded();
   void endDocument(bool last);
+  void breakDocument(std::string_view cause, bool last);
   Run::State advance();
+
+  // A large document can be mapped in pieces that are cut after line feeds. Each piece has a run of its own,
+  // which first reads the same start of the document as the main run did. All three may be called only while
+  // the run needs input; they are in pieces.cpp.
+
+  /// What comes now is a piece. False if this is no place to cut.
+  bool startPiece();
+  /// All that the piece did, but for its output; empty if it cannot stand apart.
+  std::string endPiece();
+  /// The piece comes next. If true, its output is this run's, and its events are in `events`. Otherwise nothing
+  /// has changed, and this run must read those bytes itself.
+  bool takePiece(std::string_view report);
 
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
 
  private:
   enum class Phase : std::uint8_t { Reading, Draining, Done, Failed };
+
+  struct Progress {
+    Counts counts;
+    std::uint64_t line = 0;
+  };
+  struct Piece {
+    Progress start;
+    /// By output.
+    std::vector<std::uint64_t> written;
+    std::size_t warnings = 0;
+  };
 
   /// The source that may be given input now.
   Source& waitingSource();
@@ -40,6 +64,9 @@ class Engine {
   void map(InputRecord& record, Source* source);
   void endInput();
   Diagnostic explain(Failure& failure);
+  [[nodiscard]] bool isBetweenRecords() const;
+  [[nodiscard]] Progress progress();
+  bool takeProbes(WireReader wire, bool change);
 
   // Members are freed in reverse order, and each may still use those above it.
   std::shared_ptr<const Plan> plan_;
@@ -67,6 +94,7 @@ class Engine {
   const char* reserved_ = nullptr;
   /// For the `source` output: input bytes that are not yet passed on.
   Buffer copied_;
+  std::optional<Piece> piece_;
 };
 
 }  // namespace fieldwright

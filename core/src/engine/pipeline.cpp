@@ -204,7 +204,7 @@ void Pipeline::checkPending(std::uint64_t bytes) const {
 
 FW_COLD void Pipeline::addEvent(Event event) {
   eventBytes_ += sizeof event + event.text.size();
-  events.push_back(std::move(event));
+  (eventsOfPiece_ ? *eventsOfPiece_ : events).push_back(std::move(event));
 }
 
 void Pipeline::accept() {

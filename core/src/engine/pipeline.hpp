@@ -49,6 +49,8 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   Counts counts;
 
  private:
+  /// For pieces, which move a run's whole state.
+  friend class Engine;
   static constexpr std::size_t kBatchBytes = 64 * kKiB;
   static constexpr std::uint64_t kBatchWork = 1'000'000;
   /// One output of the run.
@@ -108,6 +110,8 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   /// What the records released by collectors have spent.
   std::uint64_t releasedWork_ = 0;
   std::optional<std::string> status_;
+  /// While a piece is mapped, its events go here.
+  std::optional<std::vector<Event>> eventsOfPiece_;
 
   // Of the record being mapped.
   std::size_t step_ = 0;

@@ -37,6 +37,7 @@ FW_COLD void Source::startDocument() {
     context_.files[documentNo].recordsBefore = recordCount;
   ++documentNo;
   documentEnded_ = abandoned_ = false;
+  breach_.reset();
   text.restart();
   decoder_.emplace(plan_.host, text, recordLines_ ? "" : planned.encoding, format_.declaresEncoding());
   reader_ = format_.open({context_, text, projection_, parentNeeds_, planned.pointer});
@@ -47,6 +48,19 @@ void Source::endDocument(bool last) {
   if (!cutShort) current.end();
   documentEnded_ = true;
   lastDocument_ = last;
+}
+
+FW_COLD void Source::breakDocument(std::string_view cause, bool last) {
+  decoder();
+  breach_ = makeDiagnostic(Code::Unreadable, {cause});
+  documentEnded_ = true;
+  lastDocument_ = last;
+}
+
+bool Source::isBetweenRecords() const {
+  constexpr std::uint64_t kRecordsToSettle = 32;
+  return documentNo == 1 && recordCount >= kRecordsToSettle && reader_ && !documentEnded_ && !abandoned_ &&
+         text.pending().empty() && decoder_->isBetweenCharacters() && reader_->isBetweenRecords();
 }
 
 FW_COLD ReadResult Source::closeDocument() {
@@ -85,8 +99,8 @@ ReadResult Source::read() {
   const ReadResult result = reader_->next(record);
   if (result == ReadResult::Record) {
     ++recordCount;
-  } else if (result == ReadResult::NeedsInput && decoder_->fault()) {
-    Diagnostic fault = *decoder_->fault();
+  } else if (result == ReadResult::NeedsInput && (decoder_->fault() || breach_)) {
+    Diagnostic fault = decoder_->fault() ? *decoder_->fault() : *breach_;
     if (fault.line == 0) {
       const Position position = text.positionOf(endOf(text.pending()));
       fault.line = position.line;

@@ -27,6 +27,9 @@ class Source {
   /// The current document's decoder.
   Decoder& decoder();
   void endDocument(bool last);
+  void breakDocument(std::string_view cause, bool last);
+  /// Whether all of the first document so far has been given out as records, and the reader is past its start.
+  [[nodiscard]] bool isBetweenRecords() const;
   ReadResult next() { return skipsBadDocuments ? readOrAbandon() : read(); }
 
   const PlannedInput& planned;
@@ -59,6 +62,8 @@ class Source {
   bool lastDocument_ = false;
   bool documentEnded_ = false;
   bool abandoned_ = false;
+  /// Why the document ends early.
+  std::optional<Diagnostic> breach_;
 };
 
 }  // namespace fieldwright

@@ -90,6 +90,8 @@ struct Plan {
 
   Projection projection;
   Holding holding;
+  /// Its steps and formats let a document be mapped in pieces.
+  bool splits = false;
 
   std::string mapping;
   std::vector<Diagnostic> warnings;

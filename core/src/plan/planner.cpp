@@ -60,6 +60,16 @@ void Planner::planAll() {
         planInput(input, input.name ? projectionOfInput(plan_.projection, *input.name) : plan_.projection));
   for (const InputTree& reference : tree.references)
     plan_.references.push_back(planInput(reference, Projection::everything()));
+  plan_.splits = splits();
+}
+
+bool Planner::splits() const {
+  const auto joins = [](const std::unique_ptr<OutputFormat>& output) { return output && output->joins != OutputFormat::Joins::Never; };
+  const auto copies = [](const std::unique_ptr<OutputFormat>& output) { return output && output->copiesInput; };
+  const PlannedInput* input = plan_.inputs.size() == 1 ? plan_.inputs.data() : nullptr;
+  const auto& outputs = plan_.outputs;
+  return plan_.holding.splittable && input != nullptr && input->name.isMissing() && input->format && input->format->splits &&
+         (plan_.holding.collects ? std::none_of(outputs.begin(), outputs.end(), copies) : std::all_of(outputs.begin(), outputs.end(), joins));
 }
 
 void Planner::planFunctions() {

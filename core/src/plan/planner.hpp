@@ -59,6 +59,7 @@ class Planner {
   [[nodiscard]] bool outputsKeepElements() const;
 
  private:
+  [[nodiscard]] bool splits() const;
   void planFunctions();
   void planSteps(std::span<const StepTree> steps, std::size_t after);
   void planStep(const StepTree& step, PlannedStep& planned);
