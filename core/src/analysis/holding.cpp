@@ -60,12 +60,15 @@ std::vector<std::uint32_t> heldSlotsOf(const Tree& tree, std::span<const StepTre
 
 // What follows a step that merges pieces runs once, at the end, so it may keep what it likes.
 bool stepsSplit(const Tree& tree) {
-  const auto isCarried = [&tree](const Assignment& assignment) { return assignment.slot < tree.variables.size(); };
+  const auto isCarried = [&tree](const Assignment& assignment) {
+    return assignment.slot < tree.variables.size();
+  };
   for (const StepTree& outer : tree.steps) {
     if (outer.effect.mergesPieces && outer.when == nullptr) return true;
     for (const StepTree* step : allSteps({&outer, 1})) {
       const std::vector<Assignment>& assigns = step->effect.assigns;
-      if (step->spec->keeps != Keeps::Nothing || std::any_of(assigns.begin(), assigns.end(), isCarried)) return false;
+      if (step->spec->keeps != Keeps::Nothing || std::any_of(assigns.begin(), assigns.end(), isCarried))
+        return false;
     }
   }
   return true;
@@ -82,9 +85,11 @@ Holding holdingOf(const Tree& tree) {
     holding.splittable = holding.splittable && !dependsOnOtherRecords(*expression);
   }
   const std::vector<const StepTree*> steps = allSteps(tree.steps);
-  for (const StepTree* step : steps) holding.collects = holding.collects || step->spec->role >= StepRole::Collects;
+  for (const StepTree* step : steps)
+    holding.collects = holding.collects || step->spec->role >= StepRole::Collects;
   holding.heldSlots = heldSlotsOf(tree, steps);
-  holding.splittable = holding.splittable && !holding.parentNeeds.any() && holding.heldSlots.empty() && stepsSplit(tree);
+  holding.splittable =
+      holding.splittable && !holding.parentNeeds.any() && holding.heldSlots.empty() && stepsSplit(tree);
   return holding;
 }
 

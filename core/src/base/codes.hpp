@@ -72,7 +72,7 @@
   X(UnknownTable, "unknown_table")             \
   X(UnknownVariable, "unknown_variable")       \
   X(UnquotedText, "unquoted_text")             \
-  X(Unreadable, "unreadable") \
+  X(Unreadable, "unreadable")                  \
   X(Unsupported, "unsupported")                \
   X(UnsupportedVersion, "unsupported_version") \
   X(Unwritable, "unwritable")                  \

@@ -31,8 +31,8 @@ class Engine {
   bool startPiece();
   /// All that the piece did, but for its output; empty if it cannot stand apart.
   std::string endPiece();
-  /// The piece comes next. If true, its output is this run's, and its events are in `events`. Otherwise nothing
-  /// has changed, and this run must read those bytes itself.
+  /// The piece comes next. If true, its output is this run's, and its events are in `events`. Otherwise
+  /// nothing has changed, and this run must read those bytes itself.
   bool takePiece(std::string_view report);
 
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }

@@ -1,5 +1,5 @@
-// Mapping the pieces of one document in runs of their own. A piece is a guess: the main run takes it only if it
-// can tell that reading the same bytes itself would give the same.
+// Mapping the pieces of one document in runs of their own. A piece is a guess: the main run takes it only if
+// it can tell that reading the same bytes itself would give the same.
 #include <algorithm>
 
 #include "engine/engine.hpp"
@@ -10,7 +10,8 @@ namespace fieldwright {
 namespace {
 
 void putDiagnostic(WireWriter& wire, const Diagnostic& diagnostic) {
-  for (const std::string* text : {&diagnostic.code, &diagnostic.message, &diagnostic.hint, &diagnostic.file}) wire.putText(*text);
+  for (const std::string* text : {&diagnostic.code, &diagnostic.message, &diagnostic.hint, &diagnostic.file})
+    wire.putText(*text);
   for (const std::optional<std::string>* text : {&diagnostic.pointer, &diagnostic.path}) {
     wire.put(text->has_value());
     if (*text) wire.putText(**text);
@@ -23,7 +24,8 @@ void putDiagnostic(WireWriter& wire, const Diagnostic& diagnostic) {
 
 Diagnostic takeDiagnostic(WireReader& wire, const Origin& shift) {
   Diagnostic diagnostic;
-  for (std::string* text : {&diagnostic.code, &diagnostic.message, &diagnostic.hint, &diagnostic.file}) *text = wire.takeText();
+  for (std::string* text : {&diagnostic.code, &diagnostic.message, &diagnostic.hint, &diagnostic.file})
+    *text = wire.takeText();
   for (std::optional<std::string>* text : {&diagnostic.pointer, &diagnostic.path}) {
     if (wire.take<bool>()) *text = wire.takeText();
   }
@@ -91,7 +93,8 @@ std::string Engine::endPiece() {
   wire.put(piece_->start);
   wire.put(progress());
   wire.put(context_.warnings.size() - piece_->warnings);
-  for (const Diagnostic& warning : std::span(context_.warnings).subspan(piece_->warnings)) putDiagnostic(wire, warning);
+  for (const Diagnostic& warning : std::span(context_.warnings).subspan(piece_->warnings))
+    putDiagnostic(wire, warning);
 
   WireWriter part;
   for (const Watch& watch : plan_->watches) part.put(context_.probes[watch.probe]);
@@ -104,7 +107,8 @@ std::string Engine::endPiece() {
     using Joins = OutputFormat::Joins;
     const Pipeline::Sink& sink = pipeline_.sinks_[number];
     const std::uint64_t before = piece_->written[number];
-    if (sink.written > before && sink.format->joins < (before == 0 ? Joins::Always : Joins::AfterFirstRecord)) return {};
+    if (sink.written > before && sink.format->joins < (before == 0 ? Joins::Always : Joins::AfterFirstRecord))
+      return {};
     wire.put(sink.written - before);
   }
   wire.put(pipeline_.status_.has_value());
@@ -139,14 +143,17 @@ bool Engine::takePiece(std::string_view report) {
   // A warning tells of the first record that earns it, so this run must meet that record itself.
   for (auto count = wire.take<std::size_t>(); count > 0; --count) {
     const Diagnostic warning = takeDiagnostic(wire, shift);
-    const auto isSame = [&](const Diagnostic& given) { return given.code == warning.code && given.pointer == warning.pointer; };
+    const auto isSame = [&](const Diagnostic& given) {
+      return given.code == warning.code && given.pointer == warning.pointer;
+    };
     if (std::none_of(context_.warnings.begin(), context_.warnings.end(), isSame)) return false;
   }
   const WireReader probes(wire.takeText());
   const WireReader totals(wire.takeText());
   Collector* collector = firstOf(pipeline_.collectors_);
   try {
-    if (!takeProbes(probes, false) || (collector != nullptr && !collector->merge(context_, totals, shift))) return false;
+    if (!takeProbes(probes, false) || (collector != nullptr && !collector->merge(context_, totals, shift)))
+      return false;
   } catch (Failure& failure) {
     phase_ = Phase::Failed;
     throw Error({std::move(failure.diagnostic)});

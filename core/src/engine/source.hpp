@@ -28,7 +28,8 @@ class Source {
   Decoder& decoder();
   void endDocument(bool last);
   void breakDocument(std::string_view cause, bool last);
-  /// Whether all of the first document so far has been given out as records, and the reader is past its start.
+  /// Whether all of the first document so far has been given out as records, and the reader is past its
+  /// start.
   [[nodiscard]] bool isBetweenRecords() const;
   ReadResult next() { return skipsBadDocuments ? readOrAbandon() : read(); }
 

@@ -64,12 +64,18 @@ void Planner::planAll() {
 }
 
 bool Planner::splits() const {
-  const auto joins = [](const std::unique_ptr<OutputFormat>& output) { return output && output->joins != OutputFormat::Joins::Never; };
-  const auto copies = [](const std::unique_ptr<OutputFormat>& output) { return output && output->copiesInput; };
+  const auto joins = [](const std::unique_ptr<OutputFormat>& output) {
+    return output && output->joins != OutputFormat::Joins::Never;
+  };
+  const auto copies = [](const std::unique_ptr<OutputFormat>& output) {
+    return output && output->copiesInput;
+  };
   const PlannedInput* input = plan_.inputs.size() == 1 ? plan_.inputs.data() : nullptr;
   const auto& outputs = plan_.outputs;
-  return plan_.holding.splittable && input != nullptr && input->name.isMissing() && input->format && input->format->splits &&
-         (plan_.holding.collects ? std::none_of(outputs.begin(), outputs.end(), copies) : std::all_of(outputs.begin(), outputs.end(), joins));
+  return plan_.holding.splittable && input != nullptr && input->name.isMissing() && input->format &&
+         input->format->splits &&
+         (plan_.holding.collects ? std::none_of(outputs.begin(), outputs.end(), copies)
+                                 : std::all_of(outputs.begin(), outputs.end(), joins));
 }
 
 void Planner::planFunctions() {

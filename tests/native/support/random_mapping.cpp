@@ -16,7 +16,9 @@ void addItem(std::string& list, const std::string& item) {
 }  // namespace
 
 std::string RandomMappings::path() {
-  return pick({"a", "a", "b", "c", "a.a", "a.b", "a.b", "b.a", "b.c", "a.b.c", "a[0]", "b[-1].a", "a[*].b", "c[*]"});
+  if (onOneList_) return pick({"a[*].b", "a[*].b", "a[*].c", "a[0].a", "a[0].b", "a[-1].c"});
+  return pick(
+      {"a", "a", "b", "c", "a.a", "a.b", "a.b", "b.a", "b.c", "a.b.c", "a[0]", "b[-1].a", "a[*].b", "c[*]"});
 }
 
 std::string RandomMappings::expression(int depth) {
@@ -40,7 +42,8 @@ std::string RandomMappings::call(int depth) {
   std::string arguments;
   for (const Parameter& parameter : signature.parameters) {
     if (parameter.optional && below(2) == 0) break;
-    addItem(arguments, parameter.lambda ? "x => " + pick({"x", "x.a", "exists(x.b)", "b"}) : expression(depth));
+    addItem(arguments,
+            parameter.lambda ? "x => " + pick({"x", "x.a", "exists(x.b)", "b"}) : expression(depth));
   }
   const std::string text = concat({signature.name, "(", arguments, ")"});
   return below(2) == 0 ? text : "try(" + text + ")";
@@ -49,7 +52,8 @@ std::string RandomMappings::call(int depth) {
 std::string RandomMappings::setting(std::string_view type, std::span<const OptionSpec> options, int depth) {
   std::vector<std::string_view> alternatives;
   while (!type.empty()) alternatives.push_back(takeUntil(type, "|"));
-  type = alternatives[below(alternatives.size())];
+  // The last is the richest.
+  type = below(2) == 0 ? alternatives.back() : alternatives[below(alternatives.size())];
   if (type == "any") return setting("expression|object|options", options, depth);
   if (type.starts_with('\'')) return quoteJson(type.substr(1, type.size() - 2));
   if (type == "boolean") return pick({"true", "true", "false"});
@@ -76,7 +80,9 @@ std::string RandomMappings::setting(std::string_view type, std::span<const Optio
       // The last kind is only right among a group's fields.
       const std::size_t kind = below(5);
       const std::string total = pick({"count", "sum", "max", "first", "last", "collect"});
-      addItem(items, key + ":" + (kind < 4 ? setting("expression|path", {}, depth) : quoteJson(total + "(" + path() + ")")));
+      addItem(items,
+              key + ":" +
+                  (kind < 4 ? setting("expression|path", {}, depth) : quoteJson(total + "(" + path() + ")")));
     }
   }
   return isList ? "[" + items + "]" : "{" + items + "}";
@@ -92,12 +98,17 @@ std::string RandomMappings::anyStep(int depth) {
   return step(*steps[below(steps.size())], depth);
 }
 
-std::optional<Mapper> RandomMappings::mapperWith(const StepSpec& first, std::string_view inputFormat, std::string_view outputFormat) {
+std::optional<Mapper> RandomMappings::mapperWith(const StepSpec& first, std::string_view inputFormat,
+                                                 std::string_view outputFormat) {
   constexpr int kTries = 40;
   // Whatever a step may name is called `n`.
-  const std::string sections = concat({R"({"variables":{"v":1},"tables":{"n":{"1":"one","a":"A"}},"definitions":{"n":{"a":"string?"}},)",
-       R"("references":{"n":{}},"outputs":{"n":{}},"input":{"format":")", inputFormat, inputFormat == "xml" ? R"(","records":"/all/r)" : "", R"("},"output":{"format":")", outputFormat, R"("},"steps":[)"});
+  const std::string sections = concat(
+      {R"({"variables":{"v":1},"tables":{"n":{"1":"one","a":"A"}},"definitions":{"n":{"a":"string"}},)",
+       R"("references":{"n":{}},"outputs":{"n":{}},"input":{"format":")", inputFormat,
+       inputFormat == "xml" ? R"(","records":"/all/r)" : "", R"("},"output":{"format":")", outputFormat,
+       R"("},"steps":[)"});
   const CompileOptions options{.references = {{"n", R"({"a":1,"b":"a"} {"a":"a","b":2,"c":1} {"a":"1"})"}}};
+  onOneList_ = below(2) == 0;
   std::optional<Mapper> mapper;
   std::string steps;
   const auto tryAdding = [&](const std::string& next) {
@@ -114,15 +125,18 @@ std::optional<Mapper> RandomMappings::mapperWith(const StepSpec& first, std::str
   }
   if (below(2) == 0) tryAdding(anyStep(1));
   // Only a record that is replaced can be read in part.
-  const std::string test = quoteJson("exists(" + pick({"a", "b", "a.b"}) + ")");
+  const std::string test = quoteJson(onOneList_ ? "a[0].a" : "exists(" + pick({"a", "b", "a.b"}) + ")");
   if (below(4) != 0) tryAdding(R"({"select":{"x":)" + test + R"(,"y":)" + quoteJson(expression(1)) + "}}");
   return mapper;
 }
 
 std::string RandomMappings::jsonValue(int depth) {
   const std::size_t shape = below(depth == 0 ? 2 : 6);
-  if (shape < 2) return pick({"1", "2.50", "\"a\"", "\"1\"", "\"\\u00e9\"", "\"\"", "true", "null", "[]", "{}"});
+  if (shape < 2)
+    return pick({"1", "2.50", "\"a\"", "\"1\"", "\"\\u00e9\"", "\"\"", "true", "null", "[]", "{}"});
   std::string items;
+  if (onOneList_ && depth == 2)
+    return concat({"[{\"b\":1,\"unread\":2},", jsonValue(1), ",", jsonValue(1), "]"});
   for (const char* key : {"\"a\":", "\"b\":", "\"c\":", "\"unread\":"}) {
     if (below(3) != 0) addItem(items, (shape == 2 ? "" : key) + jsonValue(depth - 1));
   }
@@ -146,10 +160,12 @@ std::string RandomMappings::document(std::string_view format, std::size_t record
     if (format == "xml") {
       text += "<r>" + xmlContent(3) + "</r>";
     } else if (format == "csv") {
-      for (const char* end : {",", ",", ",", "\n"}) text += pick({"1", "2", "a", "", "\"a,\n\"\"b\"\"\""}) + end;
+      for (const char* end : {",", ",", ",", "\n"})
+        text += pick({"1", "2", "a", "", "\"a,\n\"\"b\"\"\""}) + end;
     } else {
       std::string members;
-      for (const char* key : {"\"a\":", "\"unread\":", "\"b\":", "\"c\":"}) addItem(members, key + jsonValue(2));
+      for (const char* key : {"\"a\":", "\"unread\":", "\"b\":", "\"c\":"})
+        addItem(members, key + jsonValue(2));
       text += "{" + members + "}\n";
     }
   }

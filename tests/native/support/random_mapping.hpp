@@ -18,13 +18,16 @@ class RandomMappings {
   explicit RandomMappings(std::uint32_t seed) : random_(seed) {}
 
   /// A mapper whose first step is that one; nothing if none that was tried compiled.
-  std::optional<Mapper> mapperWith(const StepSpec& first, std::string_view inputFormat, std::string_view outputFormat);
+  std::optional<Mapper> mapperWith(const StepSpec& first, std::string_view inputFormat,
+                                   std::string_view outputFormat);
   /// Records whose fields have the names that the mappings use.
   std::string document(std::string_view format, std::size_t records);
   std::size_t below(std::size_t count) { return random_() % count; }
 
  private:
-  std::string pick(std::initializer_list<const char*> choices) { return choices.begin()[below(choices.size())]; }
+  std::string pick(std::initializer_list<const char*> choices) {
+    return choices.begin()[below(choices.size())];
+  }
   std::string path();
   std::string expression(int depth);
   std::string call(int depth);
@@ -35,6 +38,8 @@ class RandomMappings {
   std::string xmlContent(int depth);
 
   std::mt19937 random_;
+  /// The last mapping works on the items of one list, so that its steps get in each other's way.
+  bool onOneList_ = false;
 };
 
 }  // namespace fieldwright::testing
