@@ -72,6 +72,8 @@ struct InputSpec {
   bool bindsPrefixes = false;
   /// Its documents are not text, so `encoding` does not apply to them.
   bool binary = false;
+  /// Its code, `plan` included, is in the second module.
+  bool inSecondModule = false;
 };
 
 /// What is known at compile time of the records that reach an output.
