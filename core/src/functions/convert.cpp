@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "functions/amount.hpp"
 #include "functions/choice.hpp"
 #include "functions/families.hpp"
 #include "json/json.hpp"
+#include "json/parser.hpp"
 #include "number/decimal.hpp"
 #include "number/number.hpp"
 #include "number/parse.hpp"
@@ -23,41 +25,79 @@ Value convertToText(const Call& call) {
   return value.isNumber() ? Value::plainText(text) : Value::text(text);
 }
 
-FW_COLD [[noreturn]] void failNotNumber(const Call& call, char decimalMark) {
-  std::string_view hint;
-  if (decimalMark != 0) {
-    hint = "After the first, every group must have three digits, and the decimal mark must follow them all.";
+using NumberReader = Value (*)(Workspace& workspace, std::string_view text, char decimalMark);
+
+FW_COLD std::string hintForNumber(const Call& call, NumberReader reader, char decimalMark) {
+  const std::string_view text = withoutPadding(call.text(0));
+  const auto reads = [&](NumberReader other, char mark) {
+    return !other(call.context, text, mark).isMissing();
+  };
+  const std::string_view name = reader == parseAmount ? "amount" : "number";
+  if (reads(reader, '.') || reads(reader, ',')) {
+    return concat({decimalMark == 0 ? "Name its" : "It has the other", " decimal mark: ", name,
+                   "(x, '.') reads 1,234.5 and ", name, "(x, ',') reads 1.234,5."});
   }
-  const bool readsWithMark = !parseNumber(call.context, call.text(0), '.').isMissing() ||
-                             !parseNumber(call.context, call.text(0), ',').isMissing();
-  if (readsWithMark)
-    hint = "Name its decimal mark: number(x, '.') reads 1,234.5 and number(x, ',') reads 1.234,5.";
-  call.fail(0, Code::BadNumber, {"is not a number"}, {hint});
+  const bool withPoint = reads(parseAmount, '.');
+  if (withPoint || reads(parseAmount, ',')) {
+    const bool withComma = !withPoint || (decimalMark == ',' && reads(parseAmount, ','));
+    return concat({"amount(x",
+                   withComma               ? ", ','"
+                   : reads(parseAmount, 0) ? ""
+                                           : ", '.'",
+                   ") takes a currency, and (5) or 5- as negative."});
+  }
+  if (text.ends_with('%')) return "Remove the sign first: number(replace(x, '%', '')).";
+  if (text.find_first_of("0123456789") == std::string_view::npos)
+    return "For a text that stands for no value, write try(number(x), null), or list it in CSV input's "
+           "nulls.";
+  if (text.find_first_not_of("0123456789.,' -") != std::string_view::npos)
+    return "Take the number out first: number(capture(x, '(?<n>-?[\\d.]+)').n).";
+  if (text.find('-', 1) != std::string_view::npos) return {};
+  return "After the first, every group must have three digits, and the decimal mark must follow them all.";
 }
 
 /// Null for blank text.
-Value convertToNumber(const Call& call) {
+Value readNumber(const Call& call, NumberReader reader) {
   const char decimalMark = decimalMarkOf(call, 1);
   const Value& value = call[0];
   if (value.isNumber()) return value;
   if (value.isBoolean()) return Value::integer(value.asBoolean() ? 1 : 0);
-  const Value number = parseNumber(call.context, value.asText(), decimalMark);
+  const Value number = reader(call.context, value.asText(), decimalMark);
   if (!number.isMissing()) return number;
-  if (!withoutPadding(value.asText()).empty()) failNotNumber(call, decimalMark);
-  return Value::null();
+  if (withoutPadding(value.asText()).empty()) return Value::null();
+  if (call.context.absorbsFailure()) return {};
+  call.fail(0, Code::BadNumber, {"is not a number"}, {hintForNumber(call, reader, decimalMark)});
+}
+
+/// Whether text that `readShort` took is just what its number would print.
+bool printsAsWritten(std::string_view text, const ShortDecimal& number) {
+  const std::size_t first = text[0] == '-' ? 1 : 0;
+  if (number.coefficient == 0 || (text[first] == '0' && text[first + 1] != '.')) return false;
+  return number.exponent == 0 ? text.back() != '.' : text.back() != '0';
+}
+
+Value convertToNumber(const Call& call) {
+  // Up to here a number is quicker to print again than to read again.
+  constexpr std::size_t kShortText = 3;
+  ShortDecimal number;
+  if (call.has(1) || !call[0].isText() || !readShort(call.text(0), number))
+    return readNumber(call, parseNumber);
+  const std::string_view text = call.text(0);
+  if (text.size() > kShortText && printsAsWritten(text, number)) return Value::digits(text);
+  return Value::scaled(number.coefficient, number.exponent);
 }
 
 Value convertToInteger(const Call& call) {
-  const Value number = convertToNumber(call);
-  return number.isNull() ? number : roundTo(call.context, number, 0, Rounding::Down);
+  const Value number = readNumber(call, parseNumber);
+  return number.isAbsent() ? number : roundTo(call.context, number, 0, Rounding::Down);
 }
 
 Value convertToDouble(const Call& call) {
-  const Value number = convertToNumber(call);
-  if (number.isNull()) return number;
+  const Value number = readNumber(call, parseNumber);
+  if (number.isAbsent()) return number;
   spendOnDigits(call.context, number);
   const double real = toDouble(number);
-  if (std::isinf(real)) call.fail(0, Code::BadNumber, {"is too large for a double"});
+  if (std::isinf(real)) return call.refuse(0, Code::BadNumber, {"is too large for a double"});
   return Value::real(real);
 }
 
@@ -69,12 +109,33 @@ bool spells(std::string_view text, std::string_view lowerCaseWord) {
 
 Value convertToBoolean(const Call& call) {
   if (const Value truth = booleanOf(call.context, call[0]); !truth.isMissing()) return truth;
-  call.fail(0, Code::BadArgument, {"is neither true nor false"},
-            {"It takes true, false, yes, no, 1 and 0; for anything else write a comparison."});
+  return call.refuse(0, Code::BadArgument, {"is neither true nor false"},
+                     {"It takes true, false, yes, no, 1 and 0; for anything else write a comparison."});
+}
+
+/// For use under `try`, where nobody asks what is wrong with the text. Missing if anything is.
+Value parseJsonQuietly(Context& context, std::string_view text) {
+  char* const bytes = context.arena.allocateBytes(text.size() + 1);
+  *copyBytes(bytes, text.data(), text.size()) = '\0';
+  Value value;
+  if (!JsonParser().parseAll({bytes, text.size()}, context.arena, Projection::everything(),
+                             context.limits.depth, value))
+    return {};
+  decodeAll(value);
+  return value;
 }
 
 Value parseJsonText(const Call& call) {
-  call.context.spend(call.text(0).size() / 4);
+  const std::string_view text = call.text(0);
+  call.context.spend(text.size() / 4);
+  if (call.context.catching) {
+    const Value value = parseJsonQuietly(call.context, text);
+    if (!value.isMissing()) return value;
+    // A limit is never caught, so text that may be too deep takes the long way.
+    const auto openings = std::ranges::count_if(text, [](char byte) { return byte == '[' || byte == '{'; });
+    if (static_cast<std::uint64_t>(openings) <= call.context.limits.depth && call.context.absorbsFailure())
+      return {};
+  }
   try {
     return parseJson(call.context.arena, call.text(0), call.context.limits.depth);
   } catch (const Failure& failure) {
@@ -113,6 +174,13 @@ constexpr FunctionSpec kConvertSpecs[] = {
             "groups of three.",
             Example{"number(' 007 ')", "7"}, Example{"number('1.234,50', ',')", "1234.5"},
             Example{"number('')", "null"}),
+     nullptr, checkDecimalMark},
+    {"amount(s: text|number|boolean, decimalMark?: text) -> number|null",
+     [](const Call& call) { return readNumber(call, parseAmount); },
+     FW_DOC(
+         "As `number`, but it also takes a currency sign or an ISO 4217 code on either side, and `(5)` and "
+         "`5-` as negative.",
+         Example{"amount('($1,045.10)', '.')", "-1045.1"}, Example{"amount('7,50 EUR', ',')", "7.5"}),
      nullptr, checkDecimalMark},
     {"integer(x: text|number|boolean) -> integer|null", convertToInteger,
      FW_DOC("Converts as `number` does, then cuts toward zero.", Example{"integer('12.9')", "12"},

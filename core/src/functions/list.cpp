@@ -1,8 +1,10 @@
 // Functions of lists: aggregates, lambdas over the items, and ordering.
 #include <algorithm>
 
+#include "base/arena_list.hpp"
 #include "functions/choice.hpp"
 #include "functions/families.hpp"
+#include "functions/ordering.hpp"
 #include "number/decimal.hpp"
 #include "number/number.hpp"
 #include "record/operations.hpp"
@@ -43,6 +45,7 @@ Total totalOf(const Call& call) {
   for (const Value& item : visitItems(call)) {
     if (item.isAbsent()) continue;
     if (!item.isNumber()) {
+      if (call.context.absorbsFailure()) break;
       call.fail(0, Code::TypeMismatch, {"holds ", previewValue(item), " where a number is needed"},
                 {item.isText() ? "Convert the items first: map(list, x => number(x))." : ""});
     }
@@ -57,33 +60,32 @@ Value average(const Call& call) {
   return total.count == 0 ? Value() : divide(call.context, total.sum, Value::integer(total.count));
 }
 
-/// `earlier` is a value that was already accepted, or missing.
-void checkOrderable(const Call& call, std::size_t index, const Value& value, const Value& earlier) {
-  if (!value.isNumber() && !value.isText()) {
-    call.fail(index, Code::TypeMismatch,
-              {"gives ", previewValue(value), " to order, but only numbers and text have an order"});
-  }
-  if (!earlier.isMissing() && earlier.kind() != value.kind()) {
-    call.fail(index, Code::TypeMismatch,
-              {"mixes ", previewValue(value), " with ", previewValue(earlier),
-               ", but text and numbers have no common order"},
-              {"Convert them with number() or text()."});
-  }
+/// False if a `try` has absorbed the failure.
+bool admitKey(const Call& call, std::size_t index, KeyOrder& order, const Value& key) {
+  if (order.admit(call.context, key)) return true;
+  if (call.context.absorbsFailure()) return false;
+  call.fail(index, Code::TypeMismatch, {order.objection(key)}, {KeyOrder::kHint});
 }
 
 /// `direction` is 1 for the greatest and -1 for the least.
 Value extremeOf(const Call& call, int direction) {
   if (call.size() == 1 && call[0].isAbsent()) return call[0];
+  KeyOrder order;
   Value extreme;
   for (std::size_t index = 0; index < call.size(); ++index) {
     const std::span<const Value> items = itemsOf(call[index]);
     call.context.spend(items.size());
     for (const Value& item : items) {
-      if (item.isAbsent()) continue;
-      checkOrderable(call, index, item, extreme);
-      if (extreme.isMissing() || direction * compareValues(call.context, item, extreme) > 0) extreme = item;
+      if (item.isList()) {
+        return call.refuse(index, Code::TypeMismatch,
+                           {"holds a list, but only numbers and text have an order"},
+                           {"flat() puts the items of inner lists in their place."});
+      }
+      if (!admitKey(call, index, order, item)) return {};
+      if (order.compare(call.context, item, extreme, -direction) < 0) extreme = item;
     }
   }
+  order.warnOfNumerals(call.context, *call.context.site);
   return extreme;
 }
 
@@ -97,6 +99,34 @@ Value mapItems(const Call& call) {
   ListBuilder mapped(call.context, items.size());
   for (std::size_t at = 0; at < items.size(); ++at) mapped.push(call.apply(1, items[at], at));
   return mapped.finish();
+}
+
+Value reduceItems(const Call& call) {
+  Value result = call[1];
+  for (const Value& item : call[0].items()) result = call.applyTo(2, result, item);
+  return result;
+}
+
+/// A position argument, which counts from the end if it is negative, cut to the list.
+std::size_t positionInList(const Call& call, std::size_t index) {
+  const auto size = static_cast<std::int64_t>(call[0].items().size());
+  const std::int64_t position = call.integer(index);
+  return static_cast<std::size_t>(
+      std::clamp<std::int64_t>(position < 0 ? position + size : position, 0, size));
+}
+
+Value sliceItems(const Call& call) {
+  const std::span<const Value> items = call[0].items();
+  const std::size_t from = positionInList(call, 1);
+  const std::size_t to = call.has(2) ? positionInList(call, 2) : items.size();
+  return Value::list(items.data() + from, std::max(from, to) - from);
+}
+
+Value reverseItems(const Call& call) {
+  const std::span<const Value> items = call[0].items();
+  Value* const reversed = call.context.allocateItems(items.size());
+  std::reverse_copy(items.begin(), items.end(), reversed);
+  return Value::list(reversed, items.size());
 }
 
 Value filterItems(const Call& call) {
@@ -129,11 +159,11 @@ struct SortEntry {
 };
 
 /// A stable merge sort within the arena; std::stable_sort takes heap memory and much more code.
-const SortEntry* sortEntries(Workspace& workspace, SortEntry* from, std::size_t size, int direction) {
+const SortEntry* sortEntries(Workspace& workspace, KeyOrder& order, SortEntry* from, std::size_t size,
+                             int direction) {
   SortEntry* to = workspace.arena.allocate<SortEntry>(size);
   const auto precedes = [&](const SortEntry& a, const SortEntry& b) {
-    if (a.key.isAbsent() || b.key.isAbsent()) return !a.key.isAbsent();
-    return direction * compareValues(workspace, a.key, b.key) < 0;
+    return order.compare(workspace, a.key, b.key, direction) < 0;
   };
   for (std::size_t width = 1; width < size; width *= 2) {
     workspace.spend(2 * std::uint64_t{size});
@@ -165,36 +195,64 @@ Value sortItems(const Call& call) {
   const std::span<const Value> items = visitItems(call);
   Value* const sorted = call.context.allocateItems(items.size());
   auto* const entries = call.context.arena.allocate<SortEntry>(items.size());
-  Value earlier;
+  KeyOrder order;
   for (std::size_t at = 0; at < items.size(); ++at) {
     const Value key = keyed ? call.apply(1, items[at], at) : items[at];
-    if (!key.isAbsent()) {
-      checkOrderable(call, 0, key, earlier);
-      earlier = key;
-    }
+    if (!admitKey(call, 0, order, key)) return {};
     spendOnDigits(call.context, key);
     entries[at] = {key.isNumber() ? toScaled(key) : key, items[at]};
   }
-  const SortEntry* const ordered = sortEntries(call.context, entries, items.size(), direction);
+  const SortEntry* const ordered = sortEntries(call.context, order, entries, items.size(), direction);
+  order.warnOfNumerals(call.context, *call.context.site);
   for (std::size_t at = 0; at < items.size(); ++at) sorted[at] = ordered[at].item;
   return Value::list(sorted, items.size());
 }
 
+/// Numbers keys from 0 in the order that they first come; equal ones have one number.
+std::uint32_t numberOfKey(Context& context, KeyIndex& seen, const Value& key) {
+  context.scratch.clear();
+  appendIdentity(context, key, context.scratch);
+  context.spend(2 + context.scratch.size() / 4);
+  const std::uint32_t number = seen.find(context.scratch.view());
+  return number != KeyIndex::kAbsent ? number
+                                     : seen.add(context.arena, context.arena.copy(context.scratch.view()));
+}
+
 Value distinctItems(const Call& call) {
-  Context& context = call.context;
   const std::span<const Value> items = visitItems(call);
-  ListBuilder kept(context);
+  ListBuilder kept(call.context);
   KeyIndex seen;
   for (std::size_t at = 0; at < items.size(); ++at) {
     const Value key = call.has(1) ? call.apply(1, items[at], at) : items[at];
-    context.scratch.clear();
-    appendIdentity(context, key, context.scratch);
-    context.spend(2 + context.scratch.size() / 4);
-    if (seen.find(context.scratch.view()) != KeyIndex::kAbsent) continue;
-    seen.add(context.arena, context.arena.copy(context.scratch.view()));
-    kept.push(items[at]);
+    if (numberOfKey(call.context, seen, key) == kept.items().size()) kept.push(items[at]);
   }
   return kept.finish();
+}
+
+Value groupItems(const Call& call) {
+  struct Bucket {
+    Value key;
+    ArenaList<Value> items;
+  };
+  Context& context = call.context;
+  const std::span<const Value> items = visitItems(call);
+  ArenaList<Bucket> buckets;
+  KeyIndex seen;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    const Value key = call.apply(1, items[at], at);
+    const std::uint32_t number = numberOfKey(context, seen, key);
+    if (number == buckets.size())
+      buckets.push(context.arena, {key.isAbsent() ? Value::null() : withoutAttributes(context, key), {}});
+    buckets[number].items.push(context.arena, items[at]);
+  }
+  ListBuilder groups(context, buckets.size());
+  for (const Bucket& bucket : buckets.view()) {
+    Member* const group = context.allocateMembers(2);
+    group[0] = {Value::plainText("key"), bucket.key};
+    group[1] = {Value::plainText("items"), Value::list(bucket.items.data(), bucket.items.size())};
+    groups.push(Value::object(group, 2));
+  }
+  return groups.finish();
 }
 
 void appendFlat(Workspace& workspace, const Value& list, std::uint64_t levels, std::uint64_t depth,
@@ -291,17 +349,42 @@ constexpr FunctionSpec kListSpecs[] = {
      [](const Call& call) { return Value::boolean(findItem(call, false).isMissing()); },
      FW_DOC("Whether every item passes the test or, without one, is true. An empty list gives true.",
             Example{"all([1, 2], x => x > 1)", "false"})},
-    {"sort(list: list, key?: lambda|text, order?: text) -> [$list[]]", sortItems,
-     FW_DOC("Orders numbers by value, or text by code point, or any items by a key. The order, `'asc'` or "
-            "`'desc'`, may also stand in the key's place. Equal items keep their order, and absent ones go "
-            "last.",
-            Example{"sort([10, 9, 1])", "[1,9,10]"}, Example{"sort(['a', 'b'], 'desc')", R"(["b","a"])"},
-            Example{"sort([{ n: 1 }, { n: 2 }], x => x.n, 'desc')", R"([{"n":2},{"n":1}])"}),
-     nullptr, [](const Call& call) { directionOf(call); }},
-    {"distinct(list: list, key?: lambda) -> [$list[]]", distinctItems,
-     FW_DOC("The first of each set of items that are equal by `==`, or whose keys are.",
-            Example{"distinct([1, 2, 1.0, '1'])", R"([1,2,"1"])"},
-            Example{"distinct([1, 2, 3], x => x % 2)", "[1,2]"})},
+    {.signature = "reduce(list: list, start: any|absent, next: lambda) -> $start|$next",
+     .call = reduceItems,
+     .doc =
+         FW_DOC("Calls the lambda with the result so far, at first `start`, and each item in turn. Gives the "
+                "last result, or `start` for an empty list.",
+                Example{"reduce([2, 3, 4], 1, (product, x) => product * x)", "24"}),
+     .lambdaGets = "any|absent, $list[]"},
+    {"slice(list: list, from: integer, to?: integer) -> [$list[]]", sliceItems,
+     FW_DOC("The items from `from` up to, but without, `to`. Positions count as in `substring`.",
+            Example{"slice([4, 5, 6, 7], 1, 3)", "[5,6]"}, Example{"slice([4, 5, 6], -2)", "[5,6]"})},
+    {"reverse(list: list) -> [$list[]]", reverseItems,
+     FW_DOC("The items from last to first.", Example{"reverse([4, 5, 6])", "[6,5,4]"})},
+    {.signature = "sort(list: list, key?: lambda|text, order?: text) -> [$list[]]",
+     .call = sortItems,
+     .doc = FW_DOC(
+         "Orders numbers by value, or text by code point, or any items by a key. Keys that are lists "
+         "compare item by item. The order, `'asc'` or `'desc'`, may also stand in the key's place. Equal "
+         "items keep their order, and absent ones go last.",
+         Example{"sort([9, 10, 1], 'desc')", "[10,9,1]"},
+         Example{"sort([{ n: 1 }, { n: 2 }], x => x.n, 'desc')", R"([{"n":2},{"n":1}])"},
+         Example{"sort(['bb', 'c', 'a'], x => [length(x), x])", R"(["a","c","bb"])"}),
+     .check = [](const Call& call) { directionOf(call); },
+     .lambdaGivesKey = true},
+    {.signature = "distinct(list: list, key?: lambda) -> [$list[]]",
+     .call = distinctItems,
+     .doc = FW_DOC("The first of each set of items that are equal by `==`, or whose keys are.",
+                   Example{"distinct([1, 2, 1.0, '1'])", R"([1,2,"1"])"},
+                   Example{"distinct([1, 2, 3], x => x % 2)", "[1,2]"}),
+     .lambdaGivesKey = true},
+    {.signature = "groupBy(list: list, key: lambda) -> [object]",
+     .call = groupItems,
+     .doc = FW_DOC(
+         "A `{ key, items }` for each distinct key, in the order that they first come. Null and missing "
+         "are one key, null.",
+         Example{"groupBy([1, 2, 3], x => x % 2)", R"([{"key":1,"items":[1,3]},{"key":0,"items":[2]}])"}),
+     .lambdaGivesKey = true},
     {"flat(list: list, levels?: integer) -> list", flatItems,
      FW_DOC("Puts the items of inner lists in their place, one level deep unless `levels` says more.",
             Example{"flat([1, [2, [3]]])", "[1,2,[3]]"}, Example{"flat([1, [2, [3]]], 2)", "[1,2,3]"}),

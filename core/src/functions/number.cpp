@@ -62,8 +62,9 @@ double doubleAt(const Call& call, std::size_t index) {
 }
 
 Value finiteResult(const Call& call, double result) {
-  if (std::isnan(result)) call.fail(0, Code::BadNumber, {"gives a result that is not a number (NaN)"});
-  if (std::isinf(result)) call.fail(0, Code::BadNumber, {"gives an infinite result"});
+  if (std::isnan(result))
+    return call.refuse(0, Code::BadNumber, {"gives a result that is not a number (NaN)"});
+  if (std::isinf(result)) return call.refuse(0, Code::BadNumber, {"gives an infinite result"});
   return Value::real(result);
 }
 
@@ -169,16 +170,16 @@ constexpr FunctionSpec kNumberSpecs[] = {
      FW_DOC("Text with exactly `places` digits after the decimal mark, rounded half away from zero.",
             Example{"fixed(1234.5, 2)", R"("1234.50")"}, Example{"fixed(0.125, 2, ',')", R"("0,13")"}),
      nullptr, checkFixed},
-    {"floor(x: number) -> number",
+    {"floor(x: number) -> integer",
      [](const Call& call) { return roundTo(call.context, call[0], 0, Rounding::Floor); },
      FW_DOC("The greatest whole number that is not above `x`.", Example{"floor(-1.5)", "-2"})},
-    {"ceil(x: number) -> number",
+    {"ceil(x: number) -> integer",
      [](const Call& call) { return roundTo(call.context, call[0], 0, Rounding::Ceiling); },
      FW_DOC("The least whole number that is not below `x`.", Example{"ceil(1.2)", "2"})},
     {"abs(x: number) -> number",
      [](const Call& call) { return signOf(call) < 0 ? negate(call.context, call[0]) : toScaled(call[0]); },
      FW_DOC("The number without its sign.", Example{"abs(-2.5)", "2.5"})},
-    {"sign(x: number) -> number", [](const Call& call) { return Value::integer(signOf(call)); },
+    {"sign(x: number) -> integer", [](const Call& call) { return Value::integer(signOf(call)); },
      FW_DOC("-1, 0 or 1.", Example{"sign(-2.5)", "-1"})},
     {"sqrt(x: number) -> number", applyToDouble<squareRoot>,
      FW_DOC("The square root, as a double.", Example{"sqrt(2)", "1.4142135623730951"})},
@@ -223,7 +224,7 @@ constexpr FunctionSpec kNumberSpecs[] = {
      FW_DOC("A double from 0 up to, but not including, 1. The run option `seed` makes it repeatable.",
             Example{"floor(random())", "0"}),
      nullptr, nullptr, Depends::OnEarlierCalls},
-    {"classify(x: number, edges: list, labels: list) -> any|absent", classify,
+    {"classify(x: number, edges: list, labels: list) -> $labels[]|missing", classify,
      FW_DOC(
          "The label of the first edge that is not below `x`. The edges must rise. One more label than edges "
          "names what is above them all; without it, that gives missing.",

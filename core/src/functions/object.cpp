@@ -1,5 +1,6 @@
 // Takes objects apart and puts them together.
 #include "functions/families.hpp"
+#include "record/fields.hpp"
 #include "record/operations.hpp"
 
 namespace fieldwright {
@@ -61,7 +62,23 @@ Value fromEntries(const Call& call) {
   return object.finishIndexed();
 }
 
-Value mergeObjects(const Call& call) {
+/// `depth` is that of `object` in a deep merge, and 0 in a shallow one.
+void mergeInto(Workspace& workspace, ObjectBuilder& merged, const Value& object, std::uint64_t depth) {
+  workspace.checkDepth(depth);
+  // Fields are carried along as they are, so XML leaves keep their attributes.
+  for (Member member : object.members()) {
+    const Value* const earlier = depth > 0 && member.value.isObject() ? merged.find(member.name()) : nullptr;
+    if (earlier != nullptr && earlier->isObject()) {
+      ObjectBuilder inner(workspace);
+      mergeInto(workspace, inner, *earlier, 0);
+      mergeInto(workspace, inner, member.value, depth + 1);
+      member.value = inner.finishIndexed();
+    }
+    setMember(workspace, merged, member.key, member.value);
+  }
+}
+
+Value mergeObjects(const Call& call, bool deeply) {
   ObjectBuilder merged(call.context);
   for (std::size_t index = 0; index < call.size(); ++index) {
     for (const Value& object : itemsOf(call[index])) {
@@ -69,11 +86,40 @@ Value mergeObjects(const Call& call) {
       if (object.isNull()) continue;
       if (!object.isObject())
         call.fail(index, Code::TypeMismatch, {"holds ", previewValue(object), " where an object is needed"});
-      // Fields are carried along as they are, so XML leaves keep their attributes.
-      for (const Member& member : object.members()) setMember(call.context, merged, member.key, member.value);
+      mergeInto(call.context, merged, object, deeply ? 1 : 0);
     }
   }
   return merged.finishIndexed();
+}
+
+/// Missing if nothing is left. An XML element that has attributes is not empty.
+Value pruned(Workspace& workspace, const Value& value, std::uint64_t depth) {
+  workspace.spend(1);
+  if (value.isList()) {
+    workspace.checkDepth(depth);
+    ListBuilder kept(workspace);
+    for (const Value& item : value.items()) kept.push(pruned(workspace, item, depth + 1));
+    return kept.items().empty() ? Value() : kept.finish();
+  }
+  if (value.isObject()) {
+    workspace.checkDepth(depth);
+    Member* const kept = workspace.allocateMembers(value.members().size());
+    std::size_t size = 0;
+    for (const Member& member : value.members()) {
+      kept[size] = {member.key, pruned(workspace, member.value, depth + 1)};
+      if (!kept[size].value.isMissing()) ++size;
+    }
+    return size == 0 ? Value() : withFields(workspace, value, {kept, size});
+  }
+  return value.isNull() || (value.isText() && value.asText().empty() && !hasAttributes(value)) ? Value()
+                                                                                               : value;
+}
+
+Value prune(const Call& call) {
+  const Value rest = pruned(call.context, call[0], 1);
+  if (!rest.isMissing()) return rest;
+  if (call[0].isList()) return Value::list(nullptr, 0);
+  return call[0].isObject() ? Value::object(nullptr, 0) : call[0];
 }
 
 constexpr FunctionSpec kObjectSpecs[] = {
@@ -89,13 +135,26 @@ constexpr FunctionSpec kObjectSpecs[] = {
             "place "
             "and its last value; a null entry or a missing value writes nothing.",
             Example{"fromEntries([{ key: 'a', value: 1 }, ['b', 2]])", R"({"a":1,"b":2})"})},
-    {"merge(object: object|list, ...more: object|list) -> object", mergeObjects,
+    {"merge(object: object|list, ...more: object|list) -> object",
+     [](const Call& call) { return mergeObjects(call, false); },
      FW_DOC(
          "The top-level fields of several objects, or of a list of them, in one object. A repeated key keeps "
          "its "
          "first place and its last value. To skip an object that may be absent, use a list: `merge([a, b])`.",
          Example{"merge({ a: 1, b: 2 }, { b: 3 })", R"({"a":1,"b":3})"},
          Example{"merge([{ a: 1 }, null, { b: 2 }])", R"({"a":1,"b":2})"})},
+    {"deepMerge(object: object|list|absent, ...more: object|list|absent) -> object",
+     [](const Call& call) { return mergeObjects(call, true); },
+     FW_DOC(
+         "As `merge`, but two objects under one key are merged in turn. Any other value, lists included, is "
+         "replaced. Absent arguments are skipped.",
+         Example{"deepMerge({ db: { host: 'a', port: 1 } }, null, { db: { port: 2 } })",
+                 R"({"db":{"host":"a","port":2}})"})},
+    {"prune(x: any) -> any", prune,
+     FW_DOC(
+         "The value without null, `''`, `[]` and `{}` at any depth, nor what that leaves empty. A value that "
+         "is itself left empty stays so.",
+         Example{"prune({ a: 0, b: '', c: { d: [null] } })", R"({"a":0})"}, Example{"prune([[]])", "[]"})},
 };
 
 }  // namespace

@@ -10,24 +10,22 @@ constexpr std::string_view kLowerHex = "0123456789abcdef";
 constexpr std::string_view kUpperHex = "0123456789ABCDEF";
 constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// The first argument, with the work of taking it byte by byte spent.
-std::string_view visitText(const Call& call) {
-  call.context.spend(call.text(0).size() / 4);
-  return call.text(0);
+/// That argument, with the work of taking it byte by byte spent.
+std::string_view visitText(const Call& call, std::size_t index = 0) {
+  call.context.spend(call.text(index).size() / 4);
+  return call.text(index);
 }
 
-std::string_view bytesToEncode(const Call& call) {
-  if (findInvalidUtf8(call.text(0)) != std::string_view::npos) {
-    call.fail(0, Code::InvalidEncoding, {"holds half of a surrogate pair, which UTF-8 cannot spell"});
+std::string_view bytesToEncode(const Call& call, std::size_t index = 0) {
+  if (findInvalidUtf8(call.text(index)) != std::string_view::npos) {
+    call.fail(index, Code::InvalidEncoding, {"holds half of a surrogate pair, which UTF-8 cannot spell"});
   }
-  return visitText(call);
+  return visitText(call, index);
 }
 
 Value decodedText(const Call& call, std::string_view bytes) {
-  if (findInvalidUtf8(bytes) != std::string_view::npos) {
-    call.fail(0, Code::InvalidEncoding, {"decodes to bytes that are not UTF-8 text"});
-  }
-  return Value::text(bytes);
+  if (findInvalidUtf8(bytes) == std::string_view::npos) return Value::text(bytes);
+  return call.refuse(0, Code::InvalidEncoding, {"decodes to bytes that are not UTF-8 text"});
 }
 
 /// Writes the low `digits` hexadecimal digits of `bits`, and returns their end.
@@ -86,14 +84,15 @@ Value decodeBase64(const Call& call) {
     if (isSpace(digit)) continue;
     const int value = base64Value(digit);
     if (value < 0)
-      call.fail(0, Code::BadArgument, {"is not base64: it holds a character outside that alphabet"});
+      return call.refuse(0, Code::BadArgument, {"is not base64: it holds a character outside that alphabet"});
     pending = (pending << 6) | static_cast<std::uint32_t>(value);
     pendingBits += 6;
     if (pendingBits < 8) continue;
     pendingBits -= 8;
     *to++ = static_cast<char>(pending >> pendingBits);
   }
-  if (pendingBits == 6) call.fail(0, Code::BadArgument, {"is not base64: it stops in the middle of a byte"});
+  if (pendingBits == 6)
+    return call.refuse(0, Code::BadArgument, {"is not base64: it stops in the middle of a byte"});
   return decodedText(call, between(bytes, to));
 }
 
@@ -121,30 +120,51 @@ Value encodeUrl(const Call& call) {
   return Value::plainText(between(text, to));
 }
 
-Value decodeUrl(const Call& call) {
-  const std::string_view text = visitText(call);
+/// In a form, `+` is a space, and a `%` that starts no escape stands for itself, as browsers have it.
+Value unescaped(const Call& call, std::string_view text, bool inForm) {
   char* const bytes = call.context.allocateText(text.size());
   char* to = bytes;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '%') {
-      *to++ = text[at];
-      continue;
+    if (text[at] == '%' && text.size() - at >= 3 && hexValue(text[at + 1]) >= 0 &&
+        hexValue(text[at + 2]) >= 0) {
+      *to++ = static_cast<char>(hexValue(text[at + 1]) * 16 + hexValue(text[at + 2]));
+      at += 2;
+    } else if (text[at] == '%' && !inForm) {
+      return call.refuse(0, Code::BadArgument, {"has a % without two hexadecimal digits after it"});
+    } else {
+      *to++ = inForm && text[at] == '+' ? ' ' : text[at];
     }
-    if (text.size() - at < 3 || hexValue(text[at + 1]) < 0 || hexValue(text[at + 2]) < 0) {
-      call.fail(0, Code::BadArgument, {"has a % without two hexadecimal digits after it"});
-    }
-    *to++ = static_cast<char>(hexValue(text[at + 1]) * 16 + hexValue(text[at + 2]));
-    at += 2;
   }
   return decodedText(call, between(bytes, to));
 }
 
+Value decodeUrl(const Call& call) {
+  return unescaped(call, visitText(call), false);
+}
+
+Value parseQuery(const Call& call) {
+  std::string_view rest = visitText(call);
+  if (rest.starts_with('?')) rest.remove_prefix(1);
+  ObjectBuilder object(call.context);
+  while (!rest.empty()) {
+    call.context.spend(4);
+    std::string_view pair = takeUntil(rest, "&");
+    if (pair.empty()) continue;
+    const Value name = unescaped(call, takeUntil(pair, "="), true);
+    if (name.isMissing()) return {};
+    object.set(name, unescaped(call, pair, true));
+  }
+  return object.finishIndexed();
+}
+
+/// With a second argument, as its key.
 Value hashText(const Call& call) {
   const std::string_view bytes = bytesToEncode(call);
-  call.context.spend(16 + bytes.size() / 4);
+  call.context.spend(32 * call.size() - 16 + bytes.size() / 4);
   char* const text = call.context.allocateText(64);
   char* to = text;
-  for (const std::uint32_t word : sha256(bytes)) to = writeHex(to, word, 8);
+  for (const std::uint32_t word : call.has(1) ? hmacSha256(bytes, bytesToEncode(call, 1)) : sha256(bytes))
+    to = writeHex(to, word, 8);
   return Value::plainText(between(text, to));
 }
 
@@ -165,9 +185,18 @@ constexpr FunctionSpec kOtherSpecs[] = {
      FW_DOC("Escapes text for one part of a URL, as JavaScript's `encodeURIComponent` does.",
             Example{"urlEncode('a b&é')", R"("a%20b%26%C3%A9")"})},
     {"urlDecode(s: text) -> text", decodeUrl,
-     FW_DOC("Reads `%` escapes, which must spell UTF-8 text. A `+` stays; for form data, replace it with a "
-            "space first.",
+     FW_DOC("Reads `%` escapes, which must spell UTF-8 text. A `+` stays; for form data, use `parseQuery`.",
             Example{"urlDecode('a%20b%26%C3%A9')", R"("a b&é")"})},
+    {"parseQuery(s: text) -> object", parseQuery,
+     FW_DOC(
+         "The fields of a query string or form body, as text. A `+` is a space, and of a repeated name the "
+         "last counts.",
+         Example{"parseQuery('?q=caf%C3%A9+noir&page=2')", R"({"q":"café noir","page":"2"})"})},
+    {"hmacSha256(s: text, key: text) -> text", hashText,
+     FW_DOC("The HMAC of the text under a key, in lower-case hexadecimal. Unlike `sha256`, it cannot be "
+            "undone by "
+            "hashing guesses without the key.",
+            Example{"substring(hmacSha256('what do ya want for nothing?', 'Jefe'), 0, 8)", R"("5bdcc146")"})},
     {"sha256(s: text) -> text", hashText,
      FW_DOC(
          "The SHA-256 digest of the text's UTF-8 bytes, in lower-case hexadecimal.",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <string>
 
 namespace fieldwright {
 namespace {
@@ -52,7 +53,26 @@ void absorbBlock(State& state, const char* block) {
   for (std::size_t at = 0; at < state.size(); ++at) state[at] += working[at];
 }
 
+std::string bytesOf(const State& digest) {
+  std::string bytes;
+  for (const std::uint32_t word : digest) {
+    for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(word >> shift);
+  }
+  return bytes;
+}
+
+State hashAfterKey(std::string key, char pad, std::string_view bytes) {
+  key.resize(kBlockBytes);
+  for (char& byte : key) byte = static_cast<char>(byte ^ pad);
+  return sha256(key.append(bytes));
+}
+
 }  // namespace
+
+State hmacSha256(std::string_view bytes, std::string_view key) {
+  const std::string block = key.size() > kBlockBytes ? bytesOf(sha256(key)) : std::string(key);
+  return hashAfterKey(block, 0x5C, bytesOf(hashAfterKey(block, 0x36, bytes)));
+}
 
 State sha256(std::string_view bytes) {
   State state = kInitialState;

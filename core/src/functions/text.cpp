@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "functions/choice.hpp"
 #include "functions/families.hpp"
 #include "record/operations.hpp"
 #include "text/casing.hpp"
@@ -57,6 +58,30 @@ std::string_view normalizeSpace(Workspace& workspace, std::string_view untrimmed
     }
   }
   return between(normal, to);
+}
+
+std::string_view normalFormOf(const Call& call) {
+  static constexpr std::string_view kForms[] = {"NFC", "NFD", "NFKC", "NFKD"};
+  return kForms[chosenName(call, 1, kForms, "NFC, NFD, NFKC or NFKD")];
+}
+
+Value normalize(const Call& call) {
+  const std::string_view form = normalFormOf(call);
+  const std::string_view text = call.text(0);
+  call.context.spendBytes(text.size());
+  if (isAscii(text)) return derivedText(call, text);
+  if (findInvalidUtf8(text) != std::string_view::npos)
+    return call.refuse(0, Code::InvalidEncoding, {"holds half of a surrogate pair"});
+  // Putting a run of marks in order takes the square of its length. Two half-width kana signs become marks.
+  std::uint64_t marks = 0;
+  for (const char* at = text.data(); at < endOf(text);) {
+    const char32_t codePoint = nextCodePoint(at);
+    marks = classOf(codePoint) == CharacterClass::Mark || (codePoint | 1) == 0xFF9F ? marks + 1 : 0;
+    call.context.spend(1 + marks / 4);
+  }
+  const std::optional<std::string> normal = call.context.host.normalize(text, form);
+  if (!normal) failRun(Code::Unsupported, {"normalize() needs Unicode data that this host does not supply"});
+  return call.context.copyText(*normal);
 }
 
 Value substring(const Call& call) {
@@ -167,6 +192,12 @@ constexpr FunctionSpec kTextSpecs[] = {
     {"normalizeSpace(s: text) -> text", changed<normalizeSpace>,
      FW_DOC("Trims the text, and turns each run of white space inside it into one space.",
             Example{R"(normalizeSpace(" a \n\t b "))", R"("a b")"})},
+    {"normalize(s: text, form?: text) -> text", normalize,
+     FW_DOC(
+         "The text in a Unicode normal form: `NFC` (the default), `NFD`, `NFKC` or `NFKD`. Texts that look "
+         "the same then compare equal.",
+         Example{"length(normalize('é', 'NFD'))", "2"}, Example{"normalize('m²', 'NFKC')", R"("m2")"}),
+     nullptr, [](const Call& call) { normalFormOf(call); }},
     {"substring(s: text, from: integer, to?: integer) -> text", substring,
      FW_DOC(
          "The code points from `from` up to, but without, `to`. Positions count from 0, or from the end if "

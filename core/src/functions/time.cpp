@@ -2,11 +2,13 @@
 #include <string>
 #include <vector>
 
+#include "functions/choice.hpp"
 #include "functions/families.hpp"
 #include "number/number.hpp"
 #include "record/operations.hpp"
 #include "text/search.hpp"
-#include "time/format.hpp"
+#include "time/named_format.hpp"
+#include "time/names.hpp"
 #include "time/units.hpp"
 
 namespace fieldwright {
@@ -16,70 +18,8 @@ using Status = ParsedTime::Status;
 
 constexpr std::string_view kRangeHint = "Times are epoch milliseconds, within 100 million days of 1970.";
 
-/// `number` units of `unit` milliseconds, rounded down. Nothing if no two times are that far apart.
-std::optional<std::int64_t> toMilliseconds(Workspace& workspace, const Value& number, std::int32_t unit) {
-  if (unit == 1 && number.form() == Form::Scaled && number.exponent() == 0 &&
-      isTimeInRange(number.coefficient())) {
-    return number.coefficient();
-  }
-  const double estimate = toDouble(number) * unit;
-  if (estimate < -2.0 * kMaxTime || estimate > 2.0 * kMaxTime) return {};
-  const Value exact = unit == 1 ? number : multiply(workspace, number, Value::integer(unit));
-  return toInteger(roundTo(workspace, exact, 0, Rounding::Floor));
-}
-
-/// A named format or a pattern.
-class Format final : public Prepared {
- public:
-  FW_COLD Format(Workspace& workspace, std::string_view name) {
-    if (name == "rfc822") {
-      kind_ = Kind::Rfc822;
-    } else if (name == "millis" || name == "secs") {
-      kind_ = Kind::Epoch;
-      unit_ = name == "secs" ? kMsPerSecond : 1;
-    } else if (name != "iso") {
-      workspace.spend(50 + 4 * name.size());
-      kind_ = Kind::Pattern;
-      pattern_.emplace(name);
-    }
-  }
-
-  void checkReadable() const {
-    if (pattern_) pattern_->checkReadable();
-  }
-
-  /// `text` is `value` trimmed, or its digits.
-  ParsedTime parse(Context& context, const Value& value, std::string_view text, const Zone& zone) const {
-    if (pattern_) return pattern_->parse(context, text, zone);
-    if (kind_ == Kind::Epoch)
-      return parseEpoch(context, value.isNumber() ? value : parseNumber(context, text));
-    if (value.isNumber()) return {};
-    return kind_ == Kind::Iso ? parseIsoTime(context, text, zone) : parseRfc822Time(context, text, zone);
-  }
-
-  Value format(Context& context, std::int64_t time, const Zone& zone) const {
-    if (pattern_) return pattern_->format(context, time, zone);
-    if (kind_ == Kind::Epoch) return Value::integer(time / unit_ - (time % unit_ < 0 ? 1 : 0));
-    return kind_ == Kind::Iso ? formatIsoTime(context, time, zone) : formatRfc822Time(context, time, zone);
-  }
-
- private:
-  enum class Kind : std::uint8_t { Iso, Rfc822, Epoch, Pattern };
-
-  ParsedTime parseEpoch(Workspace& workspace, const Value& number) const {
-    workspace.spend(4);
-    if (!number.isNumber()) return {};
-    const std::optional<std::int64_t> time = toMilliseconds(workspace, number, unit_);
-    return time && isTimeInRange(*time) ? ParsedTime{Status::Ok, *time} : ParsedTime{Status::Impossible};
-  }
-
-  Kind kind_ = Kind::Iso;
-  std::int32_t unit_ = 1;
-  std::optional<TimePattern> pattern_;
-};
-
 struct FormatList final : Prepared {
-  std::vector<Format> formats;
+  std::vector<TimeFormat> formats;
 };
 
 FW_COLD std::unique_ptr<Prepared> prepareZone(Context& context, const Value& name) {
@@ -92,7 +32,7 @@ FW_COLD std::unique_ptr<Prepared> prepareZone(Context& context, const Value& nam
 }
 
 FW_COLD std::unique_ptr<Prepared> prepareParse(Context& context, std::size_t index, const Value& argument) {
-  if (index == 0) return nullptr;
+  if (index == 0 || index == 3) return nullptr;
   if (index == 2) return prepareZone(context, argument);
   auto list = std::make_unique<FormatList>();
   for (const Value& name : itemsOf(argument)) {
@@ -105,8 +45,10 @@ FW_COLD std::unique_ptr<Prepared> prepareParse(Context& context, std::size_t ind
 }
 
 FW_COLD std::unique_ptr<Prepared> prepareFormat(Context& context, std::size_t index, const Value& argument) {
-  if (index == 1) return std::make_unique<Format>(context, argument.asText());
-  return index == 2 ? prepareZone(context, argument) : nullptr;
+  if (index != 1) return index == 2 ? prepareZone(context, argument) : nullptr;
+  auto format = std::make_unique<TimeFormat>(context, argument.asText());
+  format->checkWritable();
+  return format;
 }
 
 std::unique_ptr<Prepared> prepareUnit(Context& context, std::size_t index, const Value& argument) {
@@ -120,43 +62,58 @@ const Zone& zoneAt(const Call& call, std::size_t index) {
 
 std::int64_t timeAt(const Call& call, std::size_t index) {
   const std::optional<std::int64_t> time = toMilliseconds(call.context, call[index], 1);
-  if (!time || !isTimeInRange(*time))
-    call.fail(index, Code::BadTime, {"is out of range for a time"}, {kRangeHint});
-  return *time;
+  if (time && isTimeInRange(*time)) return *time;
+  static_cast<void>(call.refuse(index, Code::BadTime, {"is out of range for a time"}, {kRangeHint}));
+  return 0;
 }
 
 Value now(const Call& call) {
   return Value::integer(call.context.now());
 }
 
-[[noreturn]] void failToParse(const Call& call, bool impossible) {
-  if (impossible) call.fail(0, Code::BadTime, {"is an impossible date or time"});
+Language languageOf(const Call& call) {
+  return static_cast<Language>(chosenName(call, 3, kLanguages, "one of de, fr, es, it, pt, nl and en"));
+}
+
+FW_COLD [[noreturn]] void failToParse(const Call& call, std::string_view text, const ParsedTime& nearest) {
+  if (nearest.weekday != 0) {
+    call.fail(0, Code::BadTime,
+              {"has the wrong weekday: that date is a ",
+               nameOf(TimeField::Weekday, nearest.weekday, PatternItem::Kind::FullName)},
+              {"The format 'any' does not check the weekday."});
+  }
+  const std::string hint = adviseOnFormat(call.context, call[0], text);
+  if (nearest.status == Status::Impossible)
+    call.fail(0, Code::BadTime, {"is an impossible date or time"}, {hint});
   call.fail(0, Code::BadTime,
             {"does not fit the time format ", call.has(1) ? previewValue(call[1]) : "\"iso\""},
-            {call[0].isNumber() ? "For a number, name its unit: 'secs' or 'millis'."
-                                : "Give a pattern such as 'd/M/yyyy HH:mm', or a list of formats to try."});
+            {hint.empty() ? "Give a pattern such as 'd/M/yyyy HH:mm', or a list of formats to try." : hint});
 }
 
 Value parseTime(const Call& call) {
   Context& context = call.context;
   const Value& value = call[0];
-  const std::string_view text = value.isText() ? trimSpace(context, value.asText()) : textOf(context, value);
+  std::string_view text = value.isText() ? value.asText() : textOf(context, value);
+  if (text.empty() || !isDigit(text.front()) || text.back() <= ' ' || text.back() > 'z')
+    text = trimSpace(context, text);
   if (text.empty()) return Value::null();
   const Zone& zone = zoneAt(call, 2);
-  static const Format kIso(context, "iso");
-  bool impossible = false;
-  for (const Format& format : call.has(1) ? call.prepared<FormatList>(1).formats : std::span(&kIso, 1)) {
-    const ParsedTime parsed = format.parse(context, value, text, zone);
+  const Language language = call.has(3) ? languageOf(call) : kEnglish;
+  static const TimeFormat kIso(context, "iso");
+  ParsedTime nearest;
+  for (const TimeFormat& format : call.has(1) ? call.prepared<FormatList>(1).formats : std::span(&kIso, 1)) {
+    const ParsedTime parsed = format.parse(context, value, text, zone, language);
     if (parsed.ok()) return Value::integer(parsed.time);
-    impossible = impossible || parsed.status == Status::Impossible;
+    if (parsed.status == Status::Impossible && nearest.weekday == 0) nearest = parsed;
   }
-  failToParse(call, impossible);
+  if (!context.absorbsFailure()) failToParse(call, text, nearest);
+  return {};
 }
 
 Value formatTime(const Call& call) {
   const std::int64_t time = timeAt(call, 0);
   if (!call.has(1)) return formatIsoTime(call.context, time);
-  return call.prepared<Format>(1).format(call.context, time, zoneAt(call, 2));
+  return call.prepared<TimeFormat>(1).format(call.context, time, zoneAt(call, 2));
 }
 
 Value addTime(const Call& call) {
@@ -174,7 +131,7 @@ Value addTime(const Call& call) {
               {"Days and longer units vary in length; use hours for part of a day."});
   }
   if (!result || !isTimeInRange(*result))
-    call.fail(1, Code::BadTime, {"takes the time out of range"}, {kRangeHint});
+    return call.refuse(1, Code::BadTime, {"takes the time out of range"}, {kRangeHint});
   return Value::integer(*result);
 }
 
@@ -194,16 +151,20 @@ constexpr FunctionSpec kTimeSpecs[] = {
      FW_DOC("The time of the run, in epoch milliseconds. It is the same for every record.",
             Example{"now() == now()", "true"}),
      nullptr, nullptr, Depends::OnRun},
-    {"parseTime(s: text|number, format?: text|list, zone?: text) -> integer|null", parseTime,
+    {"parseTime(s: text|number, format?: text|list, zone?: text, language?: text) -> integer|null", parseTime,
      FW_DOC(
-         "Reads a time as epoch milliseconds. `format` is `iso` (the default), `rfc822`, `millis`, `secs`, a "
-         "pattern, or a list of these to try in turn. `zone` is for text without an offset, and is UTC by "
-         "default. Blank text gives null.",
+         "Reads a time as epoch milliseconds. `format` is `iso` (the default), `rfc822`, `millis`, `secs`, "
+         "`excel`, `any` (every spelling that cannot be misread), `dmy` or `mdy` (those, and numerals in "
+         "that "
+         "order), a pattern, or a list of these to try in turn. `zone` is for text without an offset, and is "
+         "UTC by default. `language` is `de`, `fr`, `es`, `it`, `pt` or `nl`, whose names are then read "
+         "beside "
+         "the English ones. Blank text gives null.",
          Example{"parseTime('2024-03-05T08:00:00Z')", "1709625600000"},
          Example{"parseTime('5.3.2024 09:00', 'd.M.yyyy HH:mm', 'Europe/Berlin')", "1709625600000"},
-         Example{"parseTime('1709625600', ['iso', 'secs'])", "1709625600000"}),
-     prepareParse},
-    {.signature = "formatTime(t: number, format?: text, zone?: text) -> text",
+         Example{"parseTime('5. März 2024 08:00', ['secs', 'any'], 'UTC', 'de')", "1709625600000"}),
+     prepareParse, [](const Call& call) { languageOf(call); }},
+    {.signature = "formatTime(t: number, format?: text, zone?: text) -> text|integer",
      .call = formatTime,
      .doc = FW_DOC(
          "Writes epoch milliseconds as `iso` (the default), `rfc822` or a pattern, in `zone` or UTC. The "

@@ -1,5 +1,8 @@
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <random>
@@ -38,6 +41,18 @@ class SystemHost final : public Host {
 
   std::unique_ptr<Transcoder> transcoder(std::string_view encoding) override {
     return makeIconvTranscoder(encoding);
+  }
+
+  std::optional<std::string> normalize(std::string_view text, std::string_view form) override {
+    const unsigned options = UTF8PROC_STABLE | (form.ends_with('C') ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) |
+                             (form.starts_with("NFK") ? UTF8PROC_COMPAT : 0);
+    utf8proc_uint8_t* bytes = nullptr;
+    const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                               static_cast<utf8proc_ssize_t>(text.size()), &bytes,
+                                               static_cast<utf8proc_option_t>(options));
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, &std::free);
+    if (size < 0) return {};
+    return std::string(reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size));
   }
 
  private:

@@ -136,8 +136,11 @@ ParsedTime TimeFields::resolve(Context& context, const Zone& zone, bool lenient)
     std::uint32_t ignored = lenient && has(Weekday) ? bitOf(Year, Month, Day) : 0;
     if (has(Week)) ignored |= has(Day) ? 0 : bitOf(Year);
     const bool endsDay = get(Hour) == 24;
-    if (!agreesWith(endsDay ? local - kMsPerDay : local, ignored | (endsDay ? bitOf(Hour) : 0)))
-      return kImpossible;
+    if (endsDay) ignored |= bitOf(Hour);
+    const std::int64_t shown = endsDay ? local - kMsPerDay : local;
+    if (!agreesWith(shown, ignored))
+      return {.status = kImpossible.status,
+              .weekday = agreesWith(shown, ignored | bitOf(Weekday)) ? weekdayOf(days) : 0};
   }
 
   std::int64_t time = 0;

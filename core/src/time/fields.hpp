@@ -92,6 +92,8 @@ struct ParsedTime {
   std::int64_t time = 0;
   /// The zone that the text named, if any, as `Zone::find` takes it.
   std::string_view zone;
+  /// If the text names another weekday than its date has: the right one.
+  std::int32_t weekday = 0;
 
   [[nodiscard]] bool ok() const { return status == Status::Ok; }
 };

@@ -10,6 +10,7 @@
 #include "runtime/function.hpp"
 #include "time/calendar.hpp"
 #include "time/fields.hpp"
+#include "time/language.hpp"
 #include "time/zone.hpp"
 
 namespace fieldwright {
@@ -23,7 +24,13 @@ enum class TimeDialect : std::uint8_t { Java, Joda };
 /// ISO 8601, with week and ordinal dates. Joda's may also stop after the year or month, or be a time alone.
 ParsedTime parseIsoTime(Context& context, std::string_view text, const Zone& zone = Zone::utc(),
                         TimeDialect dialect = TimeDialect::Java);
-ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone = Zone::utc());
+ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone = Zone::utc(),
+                           Language language = kEnglish);
+/// Of a date in numerals that ends in its year.
+enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
+/// Every spelling that cannot be misread, given the order.
+ParsedTime parseAnyTime(Context& context, std::string_view text, const Zone& zone, DateOrder order,
+                        Language language);
 
 /// `2024-03-05T08:00:00.000Z`, or with the zone's offset.
 Value formatIsoTime(Context& context, std::int64_t time, const Zone& zone = Zone::utc());
@@ -37,8 +44,8 @@ class TimePattern final : public Prepared {
   /// Fails with bad_time if what a Java pattern reads cannot settle a time.
   void checkReadable() const;
 
-  [[nodiscard]] ParsedTime parse(Context& context, std::string_view text,
-                                 const Zone& zone = Zone::utc()) const;
+  [[nodiscard]] ParsedTime parse(Context& context, std::string_view text, const Zone& zone = Zone::utc(),
+                                 Language language = kEnglish) const;
   [[nodiscard]] Value format(Context& context, std::int64_t time, const Zone& zone = Zone::utc()) const;
 
  private:
@@ -47,6 +54,8 @@ class TimePattern final : public Prepared {
   /// The fields that it has, by `bitOf`.
   std::uint32_t fields_ = 0;
   TimeDialect dialect_;
+  /// What it writes needs no JSON escape.
+  bool plain_ = false;
 };
 
 }  // namespace fieldwright

@@ -13,7 +13,8 @@ using Item = PatternItem::Kind;
 
 constexpr std::size_t kMaxPatternSize = 1024;
 constexpr int kMaxDigits = 9;
-constexpr std::string_view kNamedFormats = "The named formats are iso, rfc822, millis and secs.";
+constexpr std::string_view kNamedFormats =
+    "The named formats are iso, rfc822, millis, secs, any, dmy, mdy and excel.";
 
 struct Letter {
   char letter;
@@ -234,6 +235,7 @@ TimePattern::TimePattern(std::string_view pattern, TimeDialect dialect)
   PatternReader(pattern, dialect, items_).read();
   for (const PatternItem& item : items_) fields_ |= bitOf(item.field);
   fields_ &= ~bitOf(None);
+  plain_ = classifiedText(pattern).form() == Form::Plain;
   if (pattern.empty() || (fields_ == 0 && dialect == TimeDialect::Java)) {
     failPattern(pattern, {"has no part of a time"}, {"Use letters, as in yyyy-MM-dd HH:mm:ss."});
   }

@@ -13,8 +13,8 @@ using Item = PatternItem::Kind;
 
 class Reader {
  public:
-  Reader(Context& context, std::string_view source, TimeDialect dialect)
-      : text(source), context_(context), joda_(dialect == TimeDialect::Joda) {
+  Reader(Context& context, std::string_view source, TimeDialect dialect, Language language = kEnglish)
+      : text(source), context_(context), joda_(dialect == TimeDialect::Joda), language_(language) {
     context.spend(4 + source.size() / 4);
   }
 
@@ -33,6 +33,10 @@ class Reader {
         item = readOptional(item + 1, end);
       } else if (!readItem(*item)) {
         return false;
+      } else if (language_ != kEnglish && item->kind == Item::ShortName &&
+                 (item + 1 == end || item[1].byte != '.')) {
+        // Other languages end a short name with a full stop.
+        text.take('.');
       }
     }
     return true;
@@ -62,9 +66,10 @@ class Reader {
   }
 
   FW_COLD bool readRfc822() {
-    if (readName(text, Weekday, fields)) text.take(',');
+    if (readNameIn(language_, text, Weekday, fields)) text.take(',');
     text.skipSpace();
-    if (!readField(Day, 1, 2) || !skipDateSeparator() || !readName(text, Month, fields)) return false;
+    if (!readField(Day, 1, 2) || !skipDateSeparator() || !readNameIn(language_, text, Month, fields))
+      return false;
     if (!skipDateSeparator() || !readRfc822Year()) return false;
     if (text.done()) return true;
     if (!text.skipSpace() || !readField(Hour, 1, 2) || !text.take(':') || !readField(Minute, 2, 2))
@@ -130,7 +135,7 @@ class Reader {
       case Item::ZoneId:
         return readZone(text, fields);
       default:
-        return readName(text, item.field, fields);
+        return readNameIn(language_, text, item.field, fields);
     }
     fields.set(item.field, value);
     return true;
@@ -205,23 +210,59 @@ class Reader {
 
   Context& context_;
   bool joda_;
+  Language language_;
 };
+
+/// The two digits there, or a number that is too large for any part of a time.
+std::int32_t pairAt(std::string_view text, std::size_t at) {
+  return isDigit(text[at]) && isDigit(text[at + 1]) ? (text[at] - '0') * 10 + (text[at + 1] - '0') : 10'000;
+}
+
+/// Reads `2024-03-05`, `2024-03-05T08:00:00` and that with `.000` or `Z`, which most times are.
+bool readUsualIso(Context& context, std::string_view text, const Zone& zone, std::int64_t& time) {
+  const bool inUtc = text.size() > 19 && text.back() == 'Z';
+  const std::size_t size = text.size() - (inUtc ? 1 : 0);
+  if ((size != 10 && size != 19 && size != 23) || text[4] != '-' || text[7] != '-') return false;
+  const Date date{pairAt(text, 0) * 100 + pairAt(text, 2), pairAt(text, 5), pairAt(text, 8)};
+  if (date.year > 9999 || date.month < 1 || date.month > 12) return false;
+  if (date.day < 1 || date.day > daysInMonth(date.year, date.month)) return false;
+  time = std::int64_t{daysFromDate(date)} * kMsPerDay;
+  if (size > 10) {
+    if ((text[10] != 'T' && text[10] != ' ') || text[13] != ':' || text[16] != ':') return false;
+    const std::int32_t hour = pairAt(text, 11);
+    const std::int32_t minute = pairAt(text, 14);
+    const std::int32_t second = pairAt(text, 17);
+    if (hour > 23 || minute > 59 || second > 59) return false;
+    time += hour * kMsPerHour + minute * kMsPerMinute + second * kMsPerSecond;
+  }
+  if (size == 23) {
+    if (text[19] != '.' || pairAt(text, 20) > 99 || !isDigit(text[22])) return false;
+    time += pairAt(text, 20) * 10 + (text[22] - '0');
+  }
+  context.spend(4);
+  if (!inUtc) time = zone.instantOf(context, time);
+  return true;
+}
 
 }  // namespace
 
 ParsedTime parseIsoTime(Context& context, std::string_view text, const Zone& zone, TimeDialect dialect) {
+  if (std::int64_t time = 0; dialect == TimeDialect::Java && readUsualIso(context, text, zone, time))
+    return {ParsedTime::Status::Ok, time};
   Reader reader(context, text, dialect);
   return reader.finish(reader.readIso(), zone);
 }
 
-FW_COLD ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone) {
-  Reader reader(context, text, TimeDialect::Java);
+FW_COLD ParsedTime parseRfc822Time(Context& context, std::string_view text, const Zone& zone,
+                                   Language language) {
+  Reader reader(context, text, TimeDialect::Java, language);
   return reader.finish(reader.readRfc822(), zone);
 }
 
-ParsedTime TimePattern::parse(Context& context, std::string_view text, const Zone& zone) const {
+ParsedTime TimePattern::parse(Context& context, std::string_view text, const Zone& zone,
+                              Language language) const {
   context.spend(items_.size() / 2);
-  Reader reader(context, text, dialect_);
+  Reader reader(context, text, dialect_, language);
   const PatternItem* item = items_.data();
   return reader.finish(reader.readItems(item, item + items_.size()), zone);
 }

@@ -137,13 +137,17 @@ Value TimePattern::format(Context& context, std::int64_t time, const Zone& zone)
   for (const PatternItem& item : items_) {
     if (item.kind == Item::Literal) {
       *to++ = item.byte;
+    } else if (item.kind == Item::Number ||
+               (item.kind == Item::Year && item.field == TimeField::Year && clock.year <= 9999)) {
+      to = writeDigits(to, clock.get(item.field), item.width);
     } else if (item.kind == Item::ZoneName || item.kind == Item::ZoneId) {
       to = writeZone(to, item.kind, zone, clock.offset, dialect_);
     } else {
       to = writeItem(to, item, clock.get(item.field), dialect_);
     }
   }
-  return context.copyText(between(start, to));
+  const Value text = context.copyText(between(start, to));
+  return plain_ ? Value::plainText(text.bytes()) : text;
 }
 
 }  // namespace fieldwright

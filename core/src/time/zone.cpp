@@ -81,6 +81,13 @@ class OffsetCache final : public RunState {
   std::array<Span, 4096> spans_{};
 };
 
+/// ICU also knows old names of Java's, in which BST is Bangladesh and not Britain.
+bool isOutsideIana(std::string_view key) {
+  constexpr std::string_view kShortNames = "cet eet est hst met mst prc roc rok uct wet";
+  return (key.size() == 3 && kShortNames.find(key) % 4 != 0) || key.starts_with("systemv/") ||
+         key == "us/pacific-new" || key == "canada/east-saskatchewan";
+}
+
 }  // namespace
 
 const Zone& Zone::utc() {
@@ -96,7 +103,7 @@ std::optional<Zone> Zone::find(Context& context, std::string_view name) {
   Zone zone;
   zone.name_ = name;
   zone.key_ = asciiLower(name);
-  if (!context.state<OffsetCache>().knows(name, zone.key_)) return {};
+  if (isOutsideIana(zone.key_) || !context.state<OffsetCache>().knows(name, zone.key_)) return {};
   return zone;
 }
 

@@ -1,0 +1,53 @@
+// Getting started from samples. Both tools are deterministic, take and give JSON, and throw Error. In
+// WebAssembly they are in the second module.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fieldwright/fieldwright.hpp"
+
+namespace fieldwright {
+
+/// A document or its start. Only the first megabyte is looked at, but a workbook must be whole.
+struct Sample {
+  std::string_view document;
+  /// It is UTF-8 already, whatever encoding it names.
+  bool decoded = false;
+};
+
+/// The options are `{ input? }`: as much of an input section as is known. The result is
+///
+///   { input,      the section that reads the document
+///     records,    how many were looked at
+///     fields: [{
+///       path,     as an expression: `customer.name`, `lines[*].sku`; only what has no fields of its own
+///       types,    of "null", "boolean", "number", "string", "list" and "object"
+///       filled,   from 0 to 1: how often it is neither missing, null nor blank
+///       samples,  up to three distinct values
+///       holds?: { what its text holds
+///         kind,   "number", "amount", "time", "boolean", "email", "url" or "uuid"
+///         decimalMark?, format?, language?,
+///         doubt?  a sentence, if the values can be read in two ways
+///       } }],
+///     schema }    a JSON Schema that those records satisfy
+std::string inspect(const Sample& sample, std::string_view options, Host& host);
+
+/// The options are `{ schema?, example?, input?, all? }`. `example` is a list of records or a document's
+/// text. With `all`, the alternatives are every input field whose values fit, whatever its name. The result
+/// is
+///
+///   { mapping,        its last step is a `select` of the fields that have an expression
+///     text,           the same as JSON text, which keeps digits and the order of keys
+///     fields: [{
+///       path,         `address.zip`, `lines[*].qty`
+///       expression?,  absent where nothing fits; in a list, it reads the lambda's parameter
+///       pointer?,     to the part of the mapping that writes it, which for a list is the whole list's
+///       sources,      the paths of the input fields that it reads
+///       confidence,   from 0 to 1; below 0.7 exactly if there is a doubt, and 0 without an expression
+///       doubt?,       a sentence that says what to check, or why there is no expression
+///       alternatives: [{ expression, sources, confidence }]   the best first, without the chosen one
+///     }] }
+std::string suggest(const Sample& sample, std::string_view options, Host& host);
+
+}  // namespace fieldwright
