@@ -78,7 +78,7 @@ Language languageOf(const Call& call) {
 FW_COLD [[noreturn]] void failToParse(const Call& call, std::string_view text, const ParsedTime& nearest) {
   if (nearest.weekday != 0) {
     call.fail(0, Code::BadTime,
-              {"has the wrong weekday: that date is a ",
+              {"is impossible, as that date is a ",
                nameOf(TimeField::Weekday, nearest.weekday, PatternItem::Kind::FullName)},
               {"The format 'any' does not check the weekday."});
   }

@@ -99,7 +99,11 @@ FW_COLD std::string adviseOnFormat(Context& context, const Value& value, std::st
            "yyyy-MM|M/yyyy|MMM yyyy|H:mm[:ss]|h:mm[:ss][ ]a";
        !formats.empty();) {
     const std::string_view format = takeUntil(formats, "|");
-    if (reads(format)) return concat({"The format '", format, "' reads it."});
+    if (reads(format))
+      return concat({"The format '", format, "' reads it.",
+                     value.isNumber() && format.find('y') != std::string_view::npos
+                         ? " For a count from 1970, name its unit: 'secs' or 'millis'."
+                         : ""});
   }
   if (reads("dmy") || reads("mdy"))
     return "Name the order of day and month: 'dmy' reads 31/12/2024, and 'mdy' reads 12/31/2024.";
