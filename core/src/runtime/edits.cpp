@@ -19,17 +19,12 @@ class BuildingNode final : public Node {
   Edits edits_;
 };
 
-/// Whether it is elements that were read under that name, or under the name of those which stand there now.
-FW_COLD bool isElementsNamed(const Value& value, PathView path, const Value& current) {
+/// Whether it is elements of that name, and nothing else.
+FW_COLD bool isElementsNamed(const Value& value, PathView path) {
   while (!path.back().isText()) path = path.first(path.size() - 1);
-  const auto all = [](const Value& some) { return some.isList() ? some.items() : std::span(&some, 1); };
-  const auto isNamed = [](const Value& item) { return item.form() == Form::Element; };
-  const std::span<const Value> there = all(current);
-  const auto named = std::find_if(there.begin(), there.end(), isNamed);
-  const std::span<const Value> items = all(value);
+  const std::span<const Value> items = value.isList() ? value.items() : std::span(&value, 1);
   return std::all_of(items.begin(), items.end(), [&](const Value& item) {
-    return !isNamed(item) || item.asElement().name == path.back().asText() ||
-           (named != there.end() && item.asElement().name == named->asElement().name);
+    return item.form() != Form::Element || item.asElement().name == path.back().asText();
   });
 }
 
@@ -103,7 +98,7 @@ Edits::Edited Edits::edit(Context& context, const Branch& branch, const Value& c
   }
   const Value value = source.node->evaluate(context);
   if (!value.isElement() && !value.isList()) return value;
-  return source.keepsElements && isElementsNamed(value, branch.path, current) ? value
+  return source.keepsElements && isElementsNamed(value, branch.path) ? value
                                                                      : source.node->asWritten(context, value);
 }
 

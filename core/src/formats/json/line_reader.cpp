@@ -15,9 +15,8 @@ std::string_view withoutReturn(std::string_view line) {
   return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
 }
 
-FW_COLD JsonFault explainLine(Context& context, std::string_view line, bool lenient) {
-  const std::uint64_t depthLimit = context.limits.depth;
-  JsonFault fault = findInputFault(context, line, depthLimit, lenient).value_or(unexpectedJson(line, "a value"));
+FW_COLD JsonFault explainLine(std::string_view line, std::uint64_t depthLimit) {
+  JsonFault fault = explainJson(line, depthLimit);
   const std::string_view before = between(line.data(), fault.at);
   const bool opensLongerValue = fault.at == endOf(line) && (line.ends_with('[') || line.ends_with('{'));
   const bool startsSecondValue =
@@ -29,9 +28,9 @@ FW_COLD JsonFault explainLine(Context& context, std::string_view line, bool leni
 
 }  // namespace
 
-FW_COLD JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonInputOptions& options)
-    : setup_(setup), lenient_(options.lenient) {
-  if (!options.records.keys.empty()) walker_ = std::make_unique<JsonDocumentReader>(setup, options);
+FW_COLD JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path)
+    : setup_(setup) {
+  if (!path.keys.empty()) walker_ = std::make_unique<JsonDocumentReader>(setup, path);
 }
 
 ReadResult JsonLineReader::next(InputRecord& record) {
@@ -50,11 +49,6 @@ ReadResult JsonLineReader::next(InputRecord& record) {
     if (result == ReadResult::End && walker_) walker_->finish();
     if (result != ReadResult::Record) return result;
     record.start = record.source.data();
-    if (lenient_ && !record.fault && record.value.isMissing()) {
-      setup_.input.consume(record.source.size());
-      setup_.context.arena.rewind(beforeLine);
-      continue;
-    }
     if (walker_ && !record.fault) {
       // The whole line is valid, so none of its records will have to be taken back.
       setup_.context.arena.rewind(beforeLine);
@@ -139,12 +133,10 @@ FW_COLD bool JsonLineReader::readOneLine(std::string_view rest, InputRecord& rec
 FW_COLD void JsonLineReader::parseLine(InputRecord& record) {
   const std::uint64_t depth = setup_.context.limits.depth;
   try {
-    const std::string_view json = readableJson(setup_.context, record.source, lenient_);
-    record.value = {};
-    if (parser_.parseAll(json, setup_.context.arena, projection(), depth, record.value)) {
-      if (!lenient_) record.source = parser_.source();
-    } else if (!std::all_of(json.begin(), json.end(), isSpace)) {
-      record.fault = placed(setup_.input, explainLine(setup_.context, record.source, lenient_), lenient_);
+    if (parser_.parseAll(record.source, setup_.context.arena, projection(), depth, record.value)) {
+      record.source = parser_.source();
+    } else {
+      record.fault = placed(setup_.input, explainLine(record.source, depth));
     }
   } catch (Failure& tooLarge) {
     parser_.forget();

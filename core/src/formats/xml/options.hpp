@@ -17,7 +17,7 @@ struct XmlRenaming {
   std::string_view uri;
 };
 
-/// Element names from the root down; `*` is any, and an empty one stands for any number of elements.
+/// Element names from the root down; `*` is any.
 using XmlPath = std::vector<std::string_view>;
 
 struct XmlInputOptions {
@@ -26,7 +26,6 @@ struct XmlInputOptions {
   /// As the mapping spells them, for messages.
   std::string pathsText;
   bool repeats = false;
-  bool fragments = false;
   /// With `repeats`: what the steps read above the repeat, which is gathered as `$parent` would be.
   ParentNeeds aboveRepeat;
   KeyIndex lists;
