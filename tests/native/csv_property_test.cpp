@@ -80,6 +80,12 @@ void checkChunking(std::string_view mapping, std::string_view start, const Piece
   }
 }
 
+std::string withoutHintOnEscape(std::string outcome) {
+  constexpr std::string_view kHint = R"(If a backslash protects the next character, set `escape: "\\"`. )";
+  for (std::size_t at = 0; (at = outcome.find(kHint)) != std::string::npos;) outcome.erase(at, kHint.size());
+  return outcome;
+}
+
 TEST_CASE("csv: what the writer writes, the reader reads back") {
   const Mapper reader = Mapper::compile(R"({"input":{"format":"csv"},"steps":[]})");
   std::mt19937 random(1);
@@ -101,6 +107,48 @@ TEST_CASE("csv: chunk boundaries change no record, reject or error") {
   checkChunking(R"({"input":{"format":"csv"},"steps":[]})", "a,b\r\n", kAwkwardText);
   checkChunking(R"({"input":{"format":"csv","skipRows":2,"columns":["a","b"]},"steps":[]})", "",
                 kAwkwardText);
+}
+
+TEST_CASE("csv: chunk boundaries change nothing that the options do") {
+  const Pieces pieces = {",", ",",  "\n", "\r\n", "\r", "\"",      "'",      "\\",
+                         "/", "//", " ",  "a",    "B",  "\nA,b\n", "\n1,2\n"};
+  for (const std::string options :
+       {R"("escape":"\\","quote":"'")", R"("comment":"//","ragged":true,"trim":true,"nulls":["a"])",
+        R"("skipFooter":2,"comment":"/")", R"("header":"find","skipFooter":1)", R"("quote":"")"}) {
+    checkChunking(R"({"input":{"format":"csv",)" + options + R"(},"steps":[{"set":{"c":"a & b"}}]})", "",
+                  pieces);
+  }
+  checkChunking(R"({"input":{"format":"text","skipRows":1,"skipFooter":2},"steps":[]})", "", pieces);
+}
+
+TEST_CASE("csv: the shortcut for ordinary rows changes no record, reject or error") {
+  const Pieces pieces = {
+      "a", "é", " ", "\\", "\t", ",", "\"\"", "'", "#", "fifteen letters", "twenty-nine letters and signs"};
+  const Pieces faults = {"\"", ",", "\t", "\n", " ", "\xC3"};
+  std::mt19937 random(3);
+  for (const std::string options :
+       {R"("delimiter":",")", R"("delimiter":"\t")", R"("quote":"'")", R"("quote":"")",
+        R"("comment":"#","trim":true,"nulls":[""],"ragged":true)"}) {
+    const std::string delimiter = options == R"("delimiter":"\t")" ? "\t" : ",";
+    const std::string quote = options == R"("quote":"'")" ? "'" : "\"";
+    const std::string start = R"({"steps":[],"input":{"format":"csv",)" + options;
+    const Mapper quick = Mapper::compile(start + "}}");
+    // An escape character rules the shortcut out.
+    const Mapper plain = Mapper::compile(start + R"(,"escape":"~"}})");
+    for (int round = 0; round < 200; ++round) {
+      std::string input = "a" + delimiter + "b" + delimiter + (round % 4 == 0 ? "\n" : "c\n");
+      for (int cell = 1; cell <= 36; ++cell) {
+        const std::string around = random() % 2 == 0 ? quote : "";
+        if (cell % 3 != 0 || round % 4 != 0 || random() % 8 == 0)
+          input += around + randomText(random, pieces, around.empty() ? 1 : 4) + around;
+        if (random() % 40 == 0) input += randomText(random, faults, 1);
+        input += cell % 3 != 0 ? delimiter : random() % 2 == 0 ? "\n" : "\r\n";
+      }
+      CAPTURE(quoteJson(input));
+      REQUIRE(withoutHintOnEscape(runInChunks(quick, input, input.size())) ==
+              runInChunks(plain, input, input.size()));
+    }
+  }
 }
 
 TEST_CASE("csv: chunk boundaries change no decoded text or fault") {

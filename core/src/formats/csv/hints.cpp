@@ -43,12 +43,12 @@ std::string_view hintOnEscape(std::string_view row, char escaped, CsvQuoting quo
 Diagnostic describeMisfit(const CsvMisfit& misfit, Position position) {
   const std::size_t cells = misfit.shape.cells;
   const bool onlyTrails = cells > misfit.expected && misfit.shape.filled <= misfit.expected;
-  std::string cause(hintOnDialect(misfit));
-  if (cause.empty() && !onlyTrails && misfit.rowBelowTitle != 0) {
+  std::string cause;
+  if (!onlyTrails && misfit.rowBelowTitle != 0) {
     cause = misfit.hasHeader ? hintOnTitle(misfit.rowBelowTitle)
                              : concat({"If it is a title, set `skipRows` to ",
                                        std::to_string(misfit.rowBelowTitle - 1), ". "});
-  } else if (cause.empty() && !onlyTrails && misfit.footerRows != 0) {
+  } else if (!onlyTrails && misfit.footerRows != 0) {
     cause = concat(
         {"If the file ends in a footer, set `skipFooter` to ", std::to_string(misfit.footerRows), ". "});
   }
@@ -59,7 +59,8 @@ Diagnostic describeMisfit(const CsvMisfit& misfit, Position position) {
           : concat({"the row has ", std::to_string(cells), cells == 1 ? " cell" : " cells", ", but ",
                     misfit.hasHeader ? "the header has " : "`columns` has ",
                     std::to_string(misfit.expected)});
-  return makeDiagnostic(Code::InvalidCsv, {message}, {cause, hintOnCells(misfit)}, position);
+  return makeDiagnostic(Code::InvalidCsv, {message}, {hintOnDialect(misfit), cause, hintOnCells(misfit)},
+                        position);
 }
 
 Diagnostic describeStrayQuote(std::string_view row, CsvQuoting quoting, Position position) {

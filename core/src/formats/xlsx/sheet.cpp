@@ -1,0 +1,186 @@
+#include "formats/xlsx/sheet.hpp"
+
+#include <algorithm>
+
+#include "formats/table/header.hpp"
+#include "text/casing.hpp"
+
+namespace fieldwright {
+namespace {
+
+constexpr std::size_t kMostColumns = 16384;
+constexpr std::size_t kDepthOfData = 2;
+constexpr std::size_t kDepthOfRow = 3;
+constexpr std::size_t kDepthOfCell = 4;
+
+[[gnu::always_inline]] inline bool takeMarkup(const char*& at, const char* end, std::string_view markup) {
+  if (between(at, end).size() < markup.size() || !sameBytes({at, markup.size()}, markup)) return false;
+  at += markup.size();
+  return true;
+}
+
+/// Takes the characters that need no checking or decoding, up to a quote or a tag.
+[[gnu::always_inline]] inline std::string_view takePlainRun(const char*& at, const char* end) {
+  const char* const start = at;
+  at = findFirst(at, end, [](auto byte) {
+    return (byte < 0x20) | (byte >= 0x80) | (byte == '"') | (byte == '<') | (byte == '&') | (byte == ']');
+  });
+  return between(start, at);
+}
+
+std::string_view withoutSpace(std::string_view text) {
+  while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace
+
+FW_COLD std::string xlsxCellName(std::size_t column, std::uint64_t row) {
+  std::string name = std::to_string(row);
+  for (; column > 0; column = (column - 1) / 26)
+    name.insert(0, 1, static_cast<char>('A' + (column - 1) % 26));
+  return name;
+}
+
+FW_COLD XlsxRows::XlsxRows(Context& context, const XlsxWorkbook& workbook)
+    : context_(context),
+      workbook_(workbook),
+      part_(context, workbook.sheet),
+      ended_(!part_.nextChild(1, "sheetData")) {}
+
+bool XlsxRows::next(std::uint64_t after) {
+  const auto isFilled = [](const Value& cell) { return !isBlankCell(cell.bytes()); };
+  while (!ended_ && part_.nextChild(kDepthOfData, "row")) {
+    readRow();
+    if (number > after && (unsavedFormula != 0 || std::any_of(cells.begin(), cells.end(), isFilled)))
+      return true;
+  }
+  ended_ = true;
+  part_.finish();
+  return false;
+}
+
+void XlsxRows::readRow() {
+  const std::uint32_t written = xlsxIndex(part_.attribute("r"));
+  number = written == UINT32_MAX || written == 0 ? number + 1 : written;
+  arena_.reset();
+  cells.clear();
+  bytes_ = column_ = unsavedFormula = 0;
+  for (;;) {
+    while (part_.depth() == kDepthOfRow && readPlainCell()) {
+    }
+    if (!part_.nextChild(kDepthOfRow, "c")) return;
+    readCell();
+  }
+}
+
+/// Nearly all cells are `<c r="A1" s="1" t="s"><v>0</v></c>` or much like it. False at any other.
+bool XlsxRows::readPlainCell() {
+  const std::string_view xml = part_.unread();
+  const char* at = xml.data();
+  const char* const end = endOf(xml);
+  if (!takeMarkup(at, end, "<c")) return false;
+  Attributes attributes;
+  while (end - at > 4 && at[0] == ' ' && at[2] == '=' && at[3] == '"') {
+    std::string_view* const value = at[1] == 'r'   ? &attributes.reference
+                                    : at[1] == 's' ? &attributes.style
+                                    : at[1] == 't' ? &attributes.type
+                                                   : nullptr;
+    if (value == nullptr || value->data() != nullptr) return false;
+    at += 4;
+    *value = takePlainRun(at, end);
+    if (!takeMarkup(at, end, "\"")) return false;
+  }
+  std::string_view stored;
+  bool isInline = false;
+  if (takeMarkup(at, end, "><v>")) {
+    stored = takePlainRun(at, end);
+    if (!takeMarkup(at, end, "</v></c>")) return false;
+  } else if (takeMarkup(at, end, "><is><t>")) {
+    stored = takePlainRun(at, end);
+    isInline = true;
+    if (!takeMarkup(at, end, "</t></is></c>")) return false;
+  } else if (!takeMarkup(at, end, "/>")) {
+    return false;
+  }
+  part_.pass(at);
+  startCell(attributes);
+  setCell(isInline ? escapedString(stored) : valueOf(stored));
+  return true;
+}
+
+void XlsxRows::readCell() {
+  startCell({part_.attribute("r"), part_.attribute("s"), part_.attribute("t")});
+  bool hasFormula = false;
+  bool hasResult = false;
+  while (part_.nextChild(kDepthOfCell)) {
+    if (part_.is("v")) {
+      const std::string_view stored = part_.readText();
+      hasResult |= type_ == Type::String || !stored.empty();
+      setCell(valueOf(stored));
+    } else if (part_.is("is")) {
+      hasResult = true;
+      setCell(Value::text(arena_.copy(part_.readString())));
+    } else {
+      hasFormula |= part_.is("f");
+    }
+  }
+  if (hasFormula && !hasResult && unsavedFormula == 0) unsavedFormula = column_;
+}
+
+void XlsxRows::startCell(const Attributes& attributes) {
+  std::size_t column = 0;
+  for (const char letter : attributes.reference) {
+    if (letter == '$') continue;
+    if (!isAsciiLetter(letter) || column > kMostColumns) break;
+    column = column * 26 + (letter & 0x1F);
+  }
+  column_ = column == 0 ? column_ + 1 : column;
+  if (column_ > kMostColumns)
+    failDamagedWorkbook({"row ", std::to_string(number), " has a cell past column XFD"});
+  const std::string_view type = attributes.type;
+  const char letter = type.empty() ? 'n' : type.size() == 1 ? type[0] : '\0';
+  type_ = letter == 'n'   ? Type::Number
+          : letter == 's' ? Type::SharedString
+          : letter == 'b' ? Type::Boolean
+          : letter == 'd' ? Type::IsoTime
+                          : Type::String;
+  format_ = workbook_.formatOf(attributes.style.empty() ? 0 : xlsxIndex(attributes.style));
+}
+
+/// What does not fit the cell's type is given as it is stored.
+Value XlsxRows::valueOf(std::string_view stored) {
+  if (type_ == Type::String) return escapedString(stored);
+  stored = withoutSpace(stored);
+  if (stored.empty()) return Value::plainText("");
+  if (type_ == Type::SharedString) return Value::text(workbook_.sharedString(xlsxIndex(stored)));
+  std::string_view text;
+  if (type_ == Type::Number) {
+    text = workbook_.notation.textOfNumber(arena_, stored, format_);
+  } else if (type_ == Type::IsoTime) {
+    text = workbook_.notation.textOfIsoTime(arena_, stored, format_);
+  } else if (stored == "0" || sameIgnoringAsciiCase(stored, "false")) {
+    text = "false";
+  } else if (stored == "1" || sameIgnoringAsciiCase(stored, "true")) {
+    text = "true";
+  }
+  return text.empty() ? escapedString(stored) : Value::plainText(text);
+}
+
+Value XlsxRows::escapedString(std::string_view stored) {
+  if (stored.empty()) return Value::plainText("");
+  char* const text = arena_.allocateBytes(stored.size());
+  return Value::text(between(text, readXlsxEscapes(text, copyBytes(text, stored.data(), stored.size()))));
+}
+
+void XlsxRows::setCell(const Value& text) {
+  if (text.bytes().empty()) return;
+  bytes_ += text.bytes().size();
+  if (bytes_ > context_.limits.recordBytes)
+    failLimit(Limit::RecordBytes, context_.limits.recordBytes, "the row", Reach::Run, {number, column_});
+  while (cells.size() < column_) cells.push_back(Value::plainText(""));
+  cells[column_ - 1] = text;
+}
+
+}  // namespace fieldwright
