@@ -6,7 +6,7 @@ void Surroundings::noteBytes(std::string_view bytes) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (firstBytes_.size() == kByteOrderMark.size()) return;
   firstBytes_.append(bytes.substr(0, kByteOrderMark.size() - firstBytes_.size()));
-  if (firstBytes_ == kByteOrderMark) receiver_.passText(kByteOrderMark);
+  if (firstBytes_ == kByteOrderMark) recent_.append(kByteOrderMark);
 }
 
 ReadResult Surroundings::read(Source& source) {
@@ -22,19 +22,27 @@ ReadResult Surroundings::read(Source& source) {
       failRun(Code::Unsupported, {"'preserve' has no place for a record that is inside an entity"},
               {"Let 'records' name an element around the reference."}, source.text.positionOf(record.start));
     }
-    passUpTo(record.start);
+    passUpTo(record.start, false);
     unpassed_ = endOf(record.source);
     starts_.push_back(waiting_.size());
   } else if (result != ReadResult::ScopeChanged && !ended_) {
     ended_ = source.text.ended();
-    passUpTo(ended_ ? endOf(source.text.pending()) : source.text.pending().data());
+    passUpTo(ended_ ? endOf(source.text.pending()) : source.text.pending().data(), !ended_);
     unpassed_ = nullptr;
   }
   return result;
 }
 
-void Surroundings::passUpTo(const char* end) {
+void Surroundings::passUpTo(const char* end, bool mayWait) {
+  constexpr std::size_t kMostRecentBytes = 64 * kKiB;
   const std::string_view text = between(unpassed_, end);
+  if (mayWait && recent_.size() + text.size() < kMostRecentBytes) return recent_.append(text);
+  pass(recent_.view());
+  recent_.clear();
+  pass(text);
+}
+
+void Surroundings::pass(std::string_view text) {
   if (text.empty()) return;
   if (starts_.empty()) return receiver_.passText(text);
   held_.take(text.size());

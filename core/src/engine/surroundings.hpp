@@ -32,7 +32,8 @@ class Surroundings {
   void recordMapped();
 
  private:
-  void passUpTo(const char* end);
+  void passUpTo(const char* end, bool mayWait);
+  void pass(std::string_view text);
 
   Receiver& receiver_;
   Quota& held_;
@@ -40,6 +41,9 @@ class Surroundings {
   /// Null while input is awaited, as the text then moves.
   const char* unpassed_ = nullptr;
   bool ended_ = false;
+  /// Text since the last record. Unless there is much, it is passed with the next one, so that what is
+  /// written before a fault does not depend on the chunks.
+  Buffer recent_;
 
   Buffer waiting_;
   /// For each record since none was waiting: where the text after it starts in `waiting_`.

@@ -1,13 +1,16 @@
+#include "formats/xml/parse_text.hpp"
 #include "functions/families.hpp"
 #include "record/operations.hpp"
 #include "xml/characters.hpp"
+#include "xml/markup.hpp"
 
 namespace fieldwright {
 namespace {
 
 Value innerXml(const Call& call) {
   const Value& subject = call[0];
-  if (subject.form() == Form::Element) return Value::text(subject.asElement().innerXml);
+  if (subject.form() == Form::Element && !subject.asElement().edited)
+    return Value::text(XmlParts(subject.asElement().markup).inner);
   if (!subject.isText()) {
     call.fail(0, Code::TypeMismatch, {"is not an element as the XML input has it"},
               {"Take innerXml() before a step changes the element."});
@@ -27,7 +30,8 @@ Value innerXml(const Call& call) {
 
 Value asObject(Workspace& workspace, const Value& value) {
   if (value.isObject()) return value;
-  if (value.form() == Form::Element) return Value::object(value.members().data(), value.members().size());
+  if (value.form() == Form::Element)
+    return value.asElement().bareNil ? value : Value::element(Kind::Object, &value.asElement());
   if (!value.isText()) return value;
   Member* const text = workspace.allocateMembers(1);
   *text = {Value::plainText(kXmlTextField), value};
@@ -41,6 +45,23 @@ Value element(const Call& call) {
   return elements.finish();
 }
 
+Value parseXml(const Call& call) {
+  Diagnostic fault;
+  try {
+    return parseXmlText(call.context, call.text(0));
+  } catch (Failure& failure) {
+    if (failure.reach != Reach::Run) throw;
+    fault = std::move(failure.diagnostic);
+  }
+  const bool malformed = hasCode(fault, Code::InvalidXml) || hasCode(fault, Code::InvalidEncoding);
+  if (!malformed) throw Failure{Reach::Record, std::move(fault)};
+  // Hints that name an option are for documents.
+  return call.refuse(0, Code::InvalidXml,
+                     {"is not well-formed XML: ", fault.message, " (line ", std::to_string(fault.line),
+                      ", column ", std::to_string(fault.column), " of that text)"},
+                     {fault.hint.find("input") == std::string::npos ? fault.hint : ""});
+}
+
 constexpr FunctionSpec kXmlSpecs[] = {
     {"innerXml(element: text|object) -> text", innerXml,
      FW_DOC("The markup between an XML element's tags, as the input has it, with the document's own entities "
@@ -51,6 +72,10 @@ constexpr FunctionSpec kXmlSpecs[] = {
          "An XML element as an object of its `@attributes` and `#text`, where it would otherwise be written "
          "as its text alone. A list gives a list of them.",
          Example{"element(Amt)", R"({"#text":"12.50"})", R"({"Amt":"12.50"})"})},
+    {"parseXml(s: text) -> object", parseXml,
+     FW_DOC("The document element of an XML text, as a record of XML input would be.",
+            Example{"parseXml(body)", R"({"@no":"7","item":"pen"})",
+                    R"({"body":"<order no='7'><item>pen</item></order>"})"})},
 };
 
 }  // namespace

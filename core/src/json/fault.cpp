@@ -125,12 +125,17 @@ JsonFault unexpectedJson(std::string_view rest, std::string_view expected) {
   if (word.empty()) return encodingFault(rest.data());
   if (std::string_view("\",:[]{}").find(word[0]) != std::string_view::npos || word[0] == '\n')
     word = word.substr(0, 1);
+  const bool lenient = (word[0] == '/' && !expected.starts_with("an escape")) || word.starts_with("NaN") ||
+                       word.starts_with("Infinity") || word.starts_with("-Infinity") ||
+                       (word == "]" && expected == "a value") ||
+                       (word == "}" && expected.starts_with("a key"));
   const char* hint = "";
   if (word[0] == '<') hint = "If this is XML, set input.format to xml.";
   if (word[0] == '\0') hint = "If this is UTF-16, set the input option 'encoding'.";
   return {rest.data(),
           makeDiagnostic(Code::InvalidJson,
-                         {"invalid JSON: expected ", expected, ", found ", quoteJson(word)}, {hint})};
+                         {"invalid JSON: expected ", expected, ", found ", quoteJson(word)}, {hint}),
+          false, lenient};
 }
 
 }  // namespace fieldwright

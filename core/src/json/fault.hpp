@@ -14,6 +14,8 @@ struct JsonFault {
   /// Without a position.
   Diagnostic diagnostic;
   bool tooDeep = false;
+  /// It looks like something that `lenient` reads.
+  bool isLenient = false;
 };
 
 /// The first fault in a text that should be exactly one value.

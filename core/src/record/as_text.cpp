@@ -3,9 +3,9 @@
 #include "base/utf8.hpp"
 #include "json/json.hpp"
 #include "number/number.hpp"
+#include "record/arrangement.hpp"
 #include "record/operations.hpp"
 #include "value/verbatim.hpp"
-#include "xml/content.hpp"
 
 namespace fieldwright {
 
@@ -78,7 +78,7 @@ std::string_view textOf(Workspace& workspace, const Value& value) {
   if (value.isAbsent()) return "";
   if (value.isBoolean()) return value.asBoolean() ? "true" : "false";
   if (value.form() == Form::Digits) return value.asDigits();
-  if (value.form() == Form::Element) return xmlContentText(workspace, value.asElement());
+  if (value.form() == Form::Element) return xmlContentText(workspace, value);
   // The caller may be filling the scratch buffer too, so use only its tail.
   Buffer& scratch = workspace.scratch;
   const std::size_t start = scratch.size();

@@ -53,6 +53,7 @@ class Copier {
         reinterpret_cast<std::uintptr_t>(text.data()) - reinterpret_cast<std::uintptr_t>(moved_.from.data());
     if (offset < moved_.from.size() && text.size() <= moved_.from.size() - offset)
       return {moved_.to + offset, text.size()};
+    if (text.empty()) return "";
     count(text.size());
     return target_.copy(text);
   }
@@ -85,17 +86,42 @@ class Copier {
   Value copyElement(const Value& value, std::uint64_t depth) {
     XmlElement element = value.asElement();
     const MovedText outer = moved_;
-    const std::string_view innerXml = copyText(element.innerXml);
-    if (outer.from.empty()) moved_ = {element.innerXml, innerXml.data()};
-    element.innerXml = innerXml;
+    const Bindings around = bindings_;
+    const std::string_view markup = copyText(element.markup);
+    if (!markup.empty()) moved_ = {element.markup, markup.data()};
+    element.markup = markup;
     element.name = copyText(element.name);
     element.text = copyText(element.text);
+    element.childNames = copyText(element.childNames);
+    bindings_ = {element.bindings, copyBindings(element.bindings)};
+    element.bindings = bindings_.copy;
     element.members = copyMembers(value.members(), value.isObject() ? depth + 1 : depth);
+    bindings_ = around;
     moved_ = outer;
     return Value::element(value.kind(), target_.make(element));
   }
 
+  const XmlBinding* copyBindings(const XmlBinding* binding) {
+    const XmlBinding* first = nullptr;
+    const XmlBinding** link = &first;
+    for (; binding != nullptr && binding != bindings_.original; binding = binding->outer) {
+      XmlBinding* copy =
+          target_.make(XmlBinding{copyText(binding->prefix), copyText(binding->uri), nullptr, binding->kept});
+      *link = copy;
+      link = &copy->outer;
+    }
+    if (binding != nullptr) *link = bindings_.copy;
+    return first;
+  }
+
+  /// Those of the element being copied, which its children share.
+  struct Bindings {
+    const XmlBinding* original = nullptr;
+    const XmlBinding* copy = nullptr;
+  };
+
   Workspace& workspace_;
+  Bindings bindings_;
   Arena& target_;
   MovedText moved_;
   std::uint64_t bytes_ = 0;

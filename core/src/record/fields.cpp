@@ -1,5 +1,9 @@
 #include "record/fields.hpp"
 
+#include <algorithm>
+#include <optional>
+
+#include "record/arrangement.hpp"
 #include "record/operations.hpp"
 #include "syntax/syntax.hpp"
 
@@ -7,16 +11,35 @@ namespace fieldwright {
 
 namespace {
 
-std::string_view asXmlText(Workspace& workspace, std::string_view text) {
-  TextBuilder escaped(workspace, text.size());
-  for (const char byte : text) {
-    if (byte == '<' || byte == '>') {
-      escaped.append(byte == '<' ? "&lt;" : "&gt;");
+/// Its attributes and then its text, or nothing if one of the fields is neither.
+std::optional<std::span<const Member>> asFieldsOfLeaf(Workspace& workspace, std::span<const Member> fields,
+                                                      Value& text) {
+  ObjectBuilder leaf(workspace, fields.size());
+  for (const Member& member : fields) {
+    if (isAttributeKey(member.name())) {
+      leaf.append(member.key, member.value);
+    } else if (member.name() == kXmlTextField && member.value.isText()) {
+      text = member.value;
     } else {
-      escaped.append(byte == '&' ? "&amp;" : std::string_view(&byte, 1));
+      return {};
     }
   }
-  return escaped.view();
+  if (!text.asText().empty()) leaf.append(Value::plainText(kXmlTextField), text);
+  return leaf.finish().members();
+}
+
+bool isNilMark(const Member& member) {
+  return isAttributeKey(member.name()) && member.name().ends_with(":nil");
+}
+
+/// A nil element stays null until it gets content, and then loses its mark.
+Kind settleNil(Workspace& workspace, std::span<const Member>& fields) {
+  if (std::all_of(fields.begin(), fields.end(),
+                  [](const Member& member) { return isAttributeKey(member.name()); }))
+    return std::any_of(fields.begin(), fields.end(), isNilMark) ? Kind::Null : Kind::Object;
+  Member* const members = workspace.allocateMembers(fields.size());
+  fields = {members, std::remove_copy_if(fields.begin(), fields.end(), members, isNilMark)};
+  return Kind::Object;
 }
 
 }  // namespace
@@ -33,11 +56,19 @@ std::span<const Member> fieldsOfLeaf(Workspace& workspace, const Value& leaf) {
 
 std::span<const Member> childrenInDocumentOrder(Workspace& workspace, const Value& parent) {
   ObjectBuilder children(workspace, parent.members().size());
+  const bool arranged = parent.form() == Form::Element && parent.asElement().arranged;
   for (const Member& member : parent.members()) {
+    if (arranged && !isAttributeKey(member.name()) && member.name() != kXmlTextField) continue;
     const bool repeats =
         member.value.isList() && (member.value.form() == Form::Repeated || parent.isElement());
     for (const Value& child : repeats ? member.value.items() : std::span(&member.value, 1))
       children.append(member.key, child);
+  }
+  if (arranged) {
+    for (const XmlChild& child :
+         arrangeChildren(workspace, parent, XmlParts(parent.asElement().markup).inner)) {
+      if (child.type == XmlPiece::Type::Element) children.append(child.field.key, child.field.value);
+    }
   }
   return children.finish().members();
 }
@@ -54,27 +85,24 @@ void checkHoldsField(const Value& parent, std::string_view key, PathView where) 
 }
 
 Value elementWithFields(Workspace& workspace, const Value& original, std::span<const Member> fields) {
-  const Value object = Value::object(fields.data(), fields.size());
-  if (!original.isText()) return object;
+  const bool linked = original.form() == Form::Element;
+  XmlElement element = linked ? original.asElement() : XmlElement();
+  Kind kind = original.isNull() ? settleNil(workspace, fields) : Kind::Object;
   Value text = Value::plainText("");
-  ObjectBuilder leaf(workspace, fields.size() + 1);
-  for (const Member& member : fields) {
-    if (member.name().starts_with('@')) {
-      leaf.append(member.key, member.value);
-    } else if (member.name() == kXmlTextField && member.value.isText()) {
-      text = member.value;
-    } else {
-      return object;
-    }
+  if (const auto leaf = original.isText() ? asFieldsOfLeaf(workspace, fields, text) : std::nullopt) {
+    kind = Kind::Text;
+    fields = *leaf;
+    if (!linked && (fields.empty() || !isAttributeKey(fields.front().name())))
+      return original.isElement() ? Value::text(text.asText()).asLeaf() : text;
+    element.textChanged = element.textChanged || text.asText() != element.text;
+    element.text = text.asText();
+  } else if (!linked) {
+    return Value::object(fields.data(), fields.size());
   }
-  if (leaf.finish().members().empty())
-    return original.isElement() ? Value::text(text.asText()).asLeaf() : text;
-  if (!text.asText().empty()) leaf.append(Value::plainText(kXmlTextField), text);
-  const std::span<const Member> ordered = leaf.finish().members();
-  const XmlElement element{ordered.data(), static_cast<std::uint32_t>(ordered.size()), text.asText(),
-                           asXmlText(workspace, text.asText()),
-                           original.form() == Form::Element ? original.asElement().name : ""};
-  return Value::element(Kind::Text, workspace.arena.make(element));
+  element.members = fields.data();
+  element.size = static_cast<std::uint32_t>(fields.size());
+  element.edited = true;
+  return Value::element(kind, workspace.arena.make(element));
 }
 
 Value withItems(const Value& original, std::span<const Value> items) {

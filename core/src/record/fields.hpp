@@ -28,7 +28,7 @@ std::span<const Member> childrenInDocumentOrder(Workspace& workspace, const Valu
 void checkHoldsField(const Value& parent, std::string_view key, PathView where);
 
 Value elementWithFields(Workspace& workspace, const Value& original, std::span<const Member> fields);
-/// `original` with other fields: an object, unless it was a leaf and can stay one.
+/// `original` with other fields: an object, unless it was a leaf and can stay one. An XML element stays one.
 inline Value withFields(Workspace& workspace, const Value& original, std::span<const Member> fields) {
   if (original.isText() || original.form() == Form::Element)
     return elementWithFields(workspace, original, fields);

@@ -19,12 +19,17 @@ class BuildingNode final : public Node {
   Edits edits_;
 };
 
-/// Whether it is elements of that name, and nothing else.
-FW_COLD bool isElementsNamed(const Value& value, PathView path) {
+/// Whether it is elements that were read under that name, or under the name of those which stand there now.
+FW_COLD bool isElementsNamed(const Value& value, PathView path, const Value& current) {
   while (!path.back().isText()) path = path.first(path.size() - 1);
-  const std::span<const Value> items = value.isList() ? value.items() : std::span(&value, 1);
+  const auto all = [](const Value& some) { return some.isList() ? some.items() : std::span(&some, 1); };
+  const auto isNamed = [](const Value& item) { return item.form() == Form::Element; };
+  const std::span<const Value> there = all(current);
+  const auto named = std::find_if(there.begin(), there.end(), isNamed);
+  const std::span<const Value> items = all(value);
   return std::all_of(items.begin(), items.end(), [&](const Value& item) {
-    return item.form() != Form::Element || item.asElement().name == path.back().asText();
+    return !isNamed(item) || item.asElement().name == path.back().asText() ||
+           (named != there.end() && item.asElement().name == named->asElement().name);
   });
 }
 
@@ -98,8 +103,9 @@ Edits::Edited Edits::edit(Context& context, const Branch& branch, const Value& c
   }
   const Value value = source.node->evaluate(context);
   if (!value.isElement() && !value.isList()) return value;
-  return source.keepsElements && isElementsNamed(value, branch.path) ? value
-                                                                     : source.node->asWritten(context, value);
+  return source.keepsElements && isElementsNamed(value, branch.path, current)
+             ? value
+             : source.node->asWritten(context, value);
 }
 
 // Missing if nothing is written.

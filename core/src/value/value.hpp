@@ -64,16 +64,41 @@ struct SourceContainer {
   const KeyIndex* index = nullptr;
 };
 
+/// A namespace declaration, in a list from the innermost out.
+struct XmlBinding {
+  /// Empty for the default namespace.
+  std::string_view prefix;
+  std::string_view uri;
+  const XmlBinding* outer;
+  /// It is written even if no name needs it, as a text may.
+  bool kept;
+};
+
 struct XmlElement {
   /// For a leaf, its `@attributes` and then `#text`; otherwise all its fields.
-  const Member* members;
-  std::uint32_t size;
-  /// A leaf's text.
+  const Member* members = nullptr;
+  std::uint32_t size = 0;
+  /// A step has changed its fields. All but those, and a leaf's text, still tell how it was read.
+  bool edited : 1 = false;
+  /// `text` is not what `markup` spells.
+  bool textChanged : 1 = false;
+  bool hasChildElements : 1 = false;
+  /// Its fields do not tell all about its children: their order, or a namespace of their own.
+  bool arranged : 1 = false;
+  /// It is nil and has no other attribute, so that no field says so.
+  bool bareNil : 1 = false;
+  bool isRoot : 1 = false;
+  /// Its own text.
   std::string_view text;
-  /// The markup between its tags, with the document's own entities expanded.
-  std::string_view innerXml;
+  /// From its start tag to its end tag, with the document's own entities expanded; empty if that is not
+  /// known. The markup of its child elements, and the text of plain leaves, lie inside it.
+  std::string_view markup;
   /// As a field of its parent.
   std::string_view name;
+  /// If `namespaces` renamed any child element: all their names as fields, each followed by a space.
+  std::string_view childNames;
+  /// Those made inside the record.
+  const XmlBinding* bindings = nullptr;
 };
 
 class Value {

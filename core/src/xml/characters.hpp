@@ -12,6 +12,12 @@ namespace fieldwright {
 
 inline constexpr std::string_view kXmlTextField = "#text";
 
+inline constexpr std::string_view kXmlSchemaInstance = "http://www.w3.org/2001/XMLSchema-instance";
+
+inline bool isAttributeKey(std::string_view key) {
+  return key.starts_with('@');
+}
+
 enum class XmlNameByte : std::uint8_t { None, Colon, Inner, Start };
 
 /// What each ASCII byte may be in a name.
@@ -49,9 +55,17 @@ bool isXmlPrefix(std::string_view text);
 
 /// What stands before a name's colon; empty if it has none.
 std::string_view xmlPrefixOf(std::string_view name);
+inline std::string_view xmlLocalNameOf(std::string_view name) {
+  return name.substr(name.find(':') + 1);
+}
 /// Whether an attribute of that name binds a namespace.
 inline bool isXmlnsName(std::string_view name) {
   return name.size() >= 5 && sameBytes({name.data(), 5}, "xmlns") && (name.size() == 5 || name[5] == ':');
+}
+
+/// The prefix that such an attribute binds; empty for the default namespace.
+inline std::string_view xmlDeclaredPrefix(std::string_view name) {
+  return name.size() == 5 ? "" : name.substr(6);
 }
 
 bool isBlank(std::string_view text);

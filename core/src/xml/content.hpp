@@ -2,12 +2,11 @@
 
 #include <string_view>
 
-#include "value/value.hpp"
 #include "value/workspace.hpp"
 
 namespace fieldwright {
 
-/// All the text inside an element, in document order, white space included.
-std::string_view xmlContentText(Workspace& workspace, const XmlElement& element);
+/// All the text that checked markup spells, at any depth, white space included.
+std::string_view xmlTextOf(Workspace& workspace, std::string_view markup);
 
 }  // namespace fieldwright

@@ -14,7 +14,4 @@ enum class XmlSpace : std::uint8_t { Keep, Drop };
 /// Parses, in place, markup that the scanner has passed. If it does not end in a tag it must end in a NUL.
 void parseCheckedXml(pugi::xml_document& tree, char* markup, std::size_t size, XmlSpace space);
 
-/// Makes what is inside an element the children of `tree`, with their text in the workspace.
-void parseInnerXml(Workspace& workspace, const XmlElement& element, pugi::xml_document& tree);
-
 }  // namespace fieldwright

@@ -4,6 +4,7 @@
 
 #include "base/json_tokens.hpp"
 #include "base/spelling.hpp"
+#include "json/lenient.hpp"
 #include "record/operations.hpp"
 
 namespace fieldwright {
@@ -68,14 +69,17 @@ ReadResult JsonDocumentReader::walk(const char* end, bool ended, InputRecord& re
 
     const bool mayClose =
         expect_ == Expect::ValueOrClose || expect_ == Expect::KeyOrClose || expect_ == Expect::CommaOrClose;
-    if (mayClose && rest.starts_with(frames_.back().closer)) {
+    if (lenient_ && rest.starts_with('/')) {
+      outcome = skipComment(rest, ended);
+    } else if (mayClose && rest.starts_with(frames_.back().closer)) {
       outcome = close();
     } else if (expect_ == Expect::CommaOrClose) {
       const bool inList = frames_.back().closer == ']';
       if (!rest.starts_with(','))
         raise(unexpectedJson(rest.substr(0, 1), inList ? "',' or ']'" : "',' or '}'"));
       input.consume(1);
-      expect_ = inList ? Expect::Value : Expect::Key;
+      expect_ = inList ? (lenient_ ? Expect::ValueOrClose : Expect::Value)
+                       : (lenient_ ? Expect::KeyOrClose : Expect::Key);
     } else if (expect_ == Expect::Colon) {
       if (!rest.starts_with(':')) raise(unexpectedJson(rest.substr(0, 1), "':'"));
       input.consume(1);
@@ -87,6 +91,22 @@ ReadResult JsonDocumentReader::walk(const char* end, bool ended, InputRecord& re
     }
   }
   return *outcome;
+}
+
+FW_COLD JsonDocumentReader::Outcome JsonDocumentReader::skipComment(std::string_view rest, bool ended) {
+  const std::size_t size = jsonCommentSize(rest, inComment_);
+  const std::string_view comment = rest.substr(0, size);
+  const std::uint64_t allowed = setup_.context.limits.recordBytes;
+  if (comment.size() > allowed)
+    raise({rest.data(), limitDiagnostic(Limit::RecordBytes, allowed, "a comment")});
+  const bool open = size == std::string_view::npos;
+  inComment_ = open && !ended ? rest.size() : 0;
+  if ((open || rest.size() == 1) && !ended) return ReadResult::NeedsInput;
+  if (size == 0) raise(unexpectedJson(rest.substr(0, 1), "'//' or '/*' to start a comment"));
+  if (open && rest[1] == '*')
+    raise({rest.data(), makeDiagnostic(Code::InvalidJson, {"this comment has no '*/' to end it"})});
+  setup_.input.consume(comment.size());
+  return {};
 }
 
 JsonDocumentReader::Outcome JsonDocumentReader::readKey(std::string_view rest, bool ended) {
@@ -171,13 +191,16 @@ JsonDocumentReader::Outcome JsonDocumentReader::readRecord(std::string_view rest
   } else {
     record.source = takeValueText(rest, ended, "the record");
     if (record.source.empty()) return ReadResult::NeedsInput;
-    if (!parser_.parseAll(record.source, context.arena, setup_.projection, context.limits.depth,
-                          record.value)) {
+    if (!parser_.parseAll(readableJson(context, record.source, lenient_), context.arena, setup_.projection,
+                          context.limits.depth, record.value)) {
       // After a fault of syntax the record's end cannot be trusted; a record that is only too deep can be
       // passed.
-      if (std::optional<JsonFault> broken = findJsonFault(record.source, UINT64_MAX))
+      if (std::optional<JsonFault> broken = findInputFault(context, record.source, UINT64_MAX, lenient_))
         raise(std::move(*broken));
-      record.fault = placed(setup_.input, explainJson(record.source, context.limits.depth));
+      record.fault = placed(setup_.input,
+                            findInputFault(context, record.source, context.limits.depth, lenient_)
+                                .value_or(unexpectedJson(record.source, "a value")),
+                            lenient_);
     }
   }
   warnOfRepeatedKey(context, parser_);
@@ -209,11 +232,15 @@ JsonDocumentReader::Outcome JsonDocumentReader::readOtherValue(std::string_view 
   Context& context = setup_.context;
   const std::string_view text = takeValueText(rest, ended, "a value outside the records");
   if (text.empty()) return ReadResult::NeedsInput;
-  if (std::optional<JsonFault> fault = findJsonFault(text, context.limits.depth)) raise(std::move(*fault));
+  const Arena::Mark before = context.arena.mark();
+  if (std::optional<JsonFault> fault = findInputFault(context, text, context.limits.depth, lenient_))
+    raise(std::move(*fault));
   expect_ = frames_.empty() ? Expect::Value : Expect::CommaOrClose;
+  context.arena.rewind(before);
   if (!keep) return {};
   Value value;
-  JsonParser().parseAll(text, context.arena, Projection(), context.limits.depth, value);
+  JsonParser().parseAll(readableJson(context, text, lenient_), context.arena, Projection(),
+                        context.limits.depth, value);
   frames_.back().scope->add(context, key_, value, Scope::OnRepeat::Replace);
   return ReadResult::ScopeChanged;
 }
@@ -232,16 +259,32 @@ std::string_view JsonDocumentReader::takeValueText(std::string_view rest, bool e
     raise({rest.data(), std::move(tooLarge)});
   }
   if (size == 0 && !ended) return {};
-  extent_ = {};
+  extent_.restart();
   setup_.input.consume(text.size());
   return text;
 }
 
 void JsonDocumentReader::raise(JsonFault fault) const {
-  throw Failure{Reach::Run, placed(setup_.input, std::move(fault))};
+  throw Failure{Reach::Run, placed(setup_.input, std::move(fault), lenient_)};
 }
 
-Diagnostic placed(InputBuffer& input, JsonFault fault) {
+std::string_view readableJson(Context& context, std::string_view text, bool lenient) {
+  return lenient ? strictJson(context.arena, text, StrictFor::Parsing) : text;
+}
+
+std::optional<JsonFault> findInputFault(Context& context, std::string_view text, std::uint64_t depthLimit,
+                                        bool lenient) {
+  const std::string_view strict = lenient ? strictJson(context.arena, text, StrictFor::Checking) : text;
+  std::optional<JsonFault> fault = findJsonFault(strict, depthLimit);
+  if (fault) fault->at = text.data() + (fault->at - strict.data());
+  return fault;
+}
+
+Diagnostic placed(InputBuffer& input, JsonFault fault, bool lenient) {
+  if (fault.isLenient && !lenient)
+    fault.diagnostic.hint =
+        "To take comments and trailing commas, and to read NaN and Infinity as null, set the input option "
+        "'lenient'.";
   const Position position = input.positionOf(fault.at);
   fault.diagnostic.line = position.line;
   fault.diagnostic.column = position.column;

@@ -7,23 +7,23 @@
 #include <vector>
 
 #include "formats/json/extent.hpp"
+#include "formats/json/records_path.hpp"
 #include "json/fault.hpp"
 #include "json/parser.hpp"
 #include "runtime/format.hpp"
 
 namespace fieldwright {
 
-/// The `records` option.
-struct JsonRecordsPath {
-  /// As written; empty if the option is absent.
-  std::string_view text;
-  std::vector<std::string> keys;
+struct JsonInputOptions {
+  JsonRecordsPath records;
+  bool lenient = false;
 };
 
 /// Walks a JSON document a token at a time as far as its records, and hands each record to the parser.
 class JsonDocumentReader final : public Reader {
  public:
-  JsonDocumentReader(const ReaderSetup& setup, const JsonRecordsPath& path) : setup_(setup), path_(path) {}
+  JsonDocumentReader(const ReaderSetup& setup, const JsonInputOptions& options)
+      : setup_(setup), path_(options.records), lenient_(options.lenient), extent_(options.lenient) {}
 
   ReadResult next(InputRecord& record) override;
   /// Reads on as if the input ended at `end`. Call `finish` when it really has.
@@ -49,6 +49,7 @@ class JsonDocumentReader final : public Reader {
   using Outcome = std::optional<ReadResult>;
 
   ReadResult walk(const char* end, bool ended, InputRecord& record);
+  Outcome skipComment(std::string_view rest, bool ended);
   Outcome readKey(std::string_view rest, bool ended);
   Outcome readValue(std::string_view rest, bool ended, InputRecord& record);
   Outcome open(std::string_view rest, Place place);
@@ -62,10 +63,13 @@ class JsonDocumentReader final : public Reader {
 
   ReaderSetup setup_;
   const JsonRecordsPath& path_;
+  const bool lenient_;
   JsonParser parser_;
   JsonExtent extent_;
   /// Text before this was tried as a batch already.
   const char* batchEnd_ = nullptr;
+  /// How much of the comment that comes next is known not to end it.
+  std::size_t inComment_ = 0;
   std::vector<Frame> frames_;
   Expect expect_ = Expect::Value;
   std::string key_;
@@ -77,7 +81,13 @@ class JsonDocumentReader final : public Reader {
 };
 
 /// The fault's diagnostic, with its line and column.
-Diagnostic placed(InputBuffer& input, JsonFault fault);
+Diagnostic placed(InputBuffer& input, JsonFault fault, bool lenient);
+
+/// `text` as the parser is to see it.
+std::string_view readableJson(Context& context, std::string_view text, bool lenient);
+/// `findJsonFault`, but past what is `lenient`.
+std::optional<JsonFault> findInputFault(Context& context, std::string_view text, std::uint64_t depthLimit,
+                                        bool lenient);
 
 /// Tells of a repeated key that the parser has folded since the last call.
 void warnOfRepeatedKey(Context& context, const JsonParser& parser);

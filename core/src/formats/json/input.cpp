@@ -9,46 +9,25 @@ namespace fieldwright {
 
 namespace {
 
-JsonRecordsPath compilePath(Report& report, const Setting& setting) {
-  JsonRecordsPath path{setting.text(), {}};
-  if (!setting.value.isText() || path.text == "/") return path;
-  if (!path.text.starts_with('/') || path.text.ends_with('/') ||
-      path.text.find("//") != std::string_view::npos) {
-    report.error(setting, Code::BadOption, {"'", path.text, "' is not a records path"},
-                 {"Put a slash before each key, as in /data/items."});
-    return path;
-  }
-  for (std::size_t at = 0; at < path.text.size(); ++at) {
-    const std::string_view rest = path.text.substr(at);
-    if (rest[0] == '/') {
-      path.keys.emplace_back();
-    } else if (rest.starts_with("~0") || rest.starts_with("~1")) {
-      path.keys.back() += path.text[++at] == '0' ? '~' : '/';
-    } else {
-      path.keys.back() += rest[0];
-    }
-  }
-  return path;
-}
-
 template <typename JsonReader>
 class JsonInput final : public InputFormat {
  public:
-  explicit JsonInput(JsonRecordsPath path) : path_(std::move(path)) {
+  explicit JsonInput(JsonInputOptions options) : options_(std::move(options)) {
     splits = std::is_same_v<JsonReader, JsonLineReader>;
   }
 
   static std::unique_ptr<InputFormat> compile(Planner& planner, const Setting& section,
                                               const Projection& /*projection*/) {
-    return std::make_unique<JsonInput>(compilePath(planner.report, section["records"]));
+    return std::make_unique<JsonInput>(
+        JsonInputOptions{compileJsonPath(planner.report, section["records"]), section["lenient"].flag()});
   }
 
   [[nodiscard]] std::unique_ptr<Reader> open(const ReaderSetup& setup) const override {
-    return std::make_unique<JsonReader>(setup, path_);
+    return std::make_unique<JsonReader>(setup, options_);
   }
 
  private:
-  JsonRecordsPath path_;
+  JsonInputOptions options_;
 };
 
 constexpr OptionSpec kInputOptions[] = {
@@ -56,6 +35,8 @@ constexpr OptionSpec kInputOptions[] = {
      FW_DOC("The list, or lone value, that holds the records, such as `/data/items`. Lists on the way are "
             "walked, "
             "`*` is any key, and `~1` is a slash in a key. `/` takes the document whole.")},
+    {"lenient", "boolean",
+     FW_DOC("Takes comments and trailing commas, and reads `NaN`, `Infinity` and `-Infinity` as null.")},
 };
 
 }  // namespace
@@ -69,7 +50,7 @@ const InputSpec kNdjsonInput{
     FW_DOC("One record per line. Blank lines are skipped, and a broken line is one reject.")};
 
 const InputFormat& recordLinesInput() {
-  static const JsonInput<JsonLineReader> kInput({});
+  static const JsonInput<JsonLineReader> kInput(JsonInputOptions{});
   return kInput;
 }
 

@@ -15,8 +15,10 @@ std::string_view withoutReturn(std::string_view line) {
   return line.ends_with('\r') ? line.substr(0, line.size() - 1) : line;
 }
 
-FW_COLD JsonFault explainLine(std::string_view line, std::uint64_t depthLimit) {
-  JsonFault fault = explainJson(line, depthLimit);
+FW_COLD JsonFault explainLine(Context& context, std::string_view line, bool lenient) {
+  const std::uint64_t depthLimit = context.limits.depth;
+  JsonFault fault =
+      findInputFault(context, line, depthLimit, lenient).value_or(unexpectedJson(line, "a value"));
   const std::string_view before = between(line.data(), fault.at);
   const bool opensLongerValue = fault.at == endOf(line) && (line.ends_with('[') || line.ends_with('{'));
   const bool startsSecondValue =
@@ -28,9 +30,9 @@ FW_COLD JsonFault explainLine(std::string_view line, std::uint64_t depthLimit) {
 
 }  // namespace
 
-FW_COLD JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path)
-    : setup_(setup) {
-  if (!path.keys.empty()) walker_ = std::make_unique<JsonDocumentReader>(setup, path);
+FW_COLD JsonLineReader::JsonLineReader(const ReaderSetup& setup, const JsonInputOptions& options)
+    : setup_(setup), lenient_(options.lenient) {
+  if (!options.records.keys.empty()) walker_ = std::make_unique<JsonDocumentReader>(setup, options);
 }
 
 ReadResult JsonLineReader::next(InputRecord& record) {
@@ -49,6 +51,11 @@ ReadResult JsonLineReader::next(InputRecord& record) {
     if (result == ReadResult::End && walker_) walker_->finish();
     if (result != ReadResult::Record) return result;
     record.start = record.source.data();
+    if (lenient_ && !record.fault && record.value.isMissing()) {
+      setup_.input.consume(record.source.size());
+      setup_.context.arena.rewind(beforeLine);
+      continue;
+    }
     if (walker_ && !record.fault) {
       // The whole line is valid, so none of its records will have to be taken back.
       setup_.context.arena.rewind(beforeLine);
@@ -133,10 +140,12 @@ FW_COLD bool JsonLineReader::readOneLine(std::string_view rest, InputRecord& rec
 FW_COLD void JsonLineReader::parseLine(InputRecord& record) {
   const std::uint64_t depth = setup_.context.limits.depth;
   try {
-    if (parser_.parseAll(record.source, setup_.context.arena, projection(), depth, record.value)) {
-      record.source = parser_.source();
-    } else {
-      record.fault = placed(setup_.input, explainLine(record.source, depth));
+    const std::string_view json = readableJson(setup_.context, record.source, lenient_);
+    record.value = {};
+    if (parser_.parseAll(json, setup_.context.arena, projection(), depth, record.value)) {
+      if (!lenient_) record.source = parser_.source();
+    } else if (!std::all_of(json.begin(), json.end(), isSpace)) {
+      record.fault = placed(setup_.input, explainLine(setup_.context, record.source, lenient_), lenient_);
     }
   } catch (Failure& tooLarge) {
     parser_.forget();

@@ -9,7 +9,7 @@ namespace fieldwright {
 /// Reads NDJSON. With a `records` path, each line is a document that holds records.
 class JsonLineReader final : public Reader {
  public:
-  JsonLineReader(const ReaderSetup& setup, const JsonRecordsPath& path);
+  JsonLineReader(const ReaderSetup& setup, const JsonInputOptions& options);
 
   ReadResult next(InputRecord& record) override;
   [[nodiscard]] bool isBetweenRecords() const override {
@@ -20,10 +20,12 @@ class JsonLineReader final : public Reader {
   ReadResult nextLine(InputRecord& record);
   bool readFromBatch(std::string_view rest, InputRecord& record);
   bool readOneLine(std::string_view rest, InputRecord& record);
+  /// Leaves the value missing if the line is only a comment.
   void parseLine(InputRecord& record);
   [[nodiscard]] const Projection& projection() const;
 
   ReaderSetup setup_;
+  const bool lenient_;
   JsonParser parser_;
   /// Text before this was tried as a batch already.
   const char* batchEnd_ = nullptr;

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace fieldwright {
-namespace {
-
-bool fits(std::string_view step, std::string_view name) {
-  return sameBytes(step, name) || sameBytes(step, "*");
-}
-
-}  // namespace
 
 XmlAncestors::XmlAncestors(Context& context, const XmlInputOptions& options, const ParentNeeds& needs)
     : context_(context),
@@ -17,29 +10,16 @@ XmlAncestors::XmlAncestors(Context& context, const XmlInputOptions& options, con
       needs_(needs),
       scoped_(needs.any() || options.repeats),
       levels_(1) {
-  for (const XmlPath& path : options.paths) levels_.front().paths.push_back(&path);
-}
-
-XmlAncestors::Match XmlAncestors::match(std::string_view name) const {
-  Match best = Match::None;
-  for (const XmlPath* path : innermost().paths) {
-    if (!fits((*path)[depth_], name)) continue;
-    if (path->size() == depth_ + 1) return Match::Record;
-    best = Match::Ancestor;
-  }
-  return best;
+  levels_.front().paths.start(options.paths);
 }
 
 bool XmlAncestors::wants(std::string_view name) const {
   const Level& level = innermost();
   if (level.scope == nullptr) return false;
   if (level.isField) return true;
-  for (const XmlPath* path : level.paths) {
-    for (const ParentNeeds::Need& need : needs_.needs) {
-      if (need.level + depth_ + 1 == path->size() && (need.whole || sameBytes(need.name, name))) return true;
-    }
-  }
-  return false;
+  return std::any_of(needs_.needs.begin(), needs_.needs.end(), [&](const ParentNeeds::Need& need) {
+    return (need.whole || sameBytes(need.name, name)) && level.paths.mayBeParent(need.level);
+  });
 }
 
 void XmlAncestors::open(std::string_view name, const XmlStartTag& tag, XmlNamespaces& namespaces) {
@@ -47,14 +27,11 @@ void XmlAncestors::open(std::string_view name, const XmlStartTag& tag, XmlNamesp
   if (depth_ + 1 == levels_.size()) levels_.emplace_back();
   const Level& outer = levels_[depth_];
   Level& level = levels_[depth_ + 1];
-  level.paths.clear();
-  for (const XmlPath* path : outer.paths) {
-    if (fits((*path)[depth_], name)) level.paths.push_back(path);
-  }
+  level.paths.enter(outer.paths, name);
   ++depth_;
   level.name = name;
   level.isField = isField;
-  level.hasChildElements = level.leadsToRecords = false;
+  level.hasChildElements = level.leadsToRecords = level.nil = false;
   level.text.clear();
   level.runStart = 0;
   if (!scoped_) return;
@@ -63,6 +40,7 @@ void XmlAncestors::open(std::string_view name, const XmlStartTag& tag, XmlNamesp
   level.wantsText = wants(kXmlTextField);
   for (const XmlAttribute& attribute : tag.attributes) {
     if (isXmlnsName(attribute.name)) continue;
+    level.nil = level.nil || namespaces.isNil(attribute);
     const std::string_view field = namespaces.fieldOf(attribute.name, true);
     if (options_.repeats || wants(field)) addField(field, Value::text(attribute.value));
   }
@@ -121,14 +99,20 @@ void XmlAncestors::close() {
 
 /// A closed ancestor as a field of the one around it: what it held beside records.
 Value XmlAncestors::valueOf(const Level& level) {
-  if (level.hasChildElements) return level.scope->asObject();
   const std::span<const Member> members = level.scope->asObject().members();
-  context_.scratch.clear();
-  appendXmlEscaped(level.text, XmlPlace::Text, context_.scratch);
-  const std::string_view inner = context_.arena.copy(context_.scratch.view());
-  return Value::element(
-      Kind::Text, context_.arena.make(XmlElement{members.data(), static_cast<std::uint32_t>(members.size()),
-                                                 level.text, inner}));
+  const bool nil = level.nil && !level.hasChildElements && level.text.empty();
+  const bool bareNil = nil && members.size() == 1;
+  const XmlElement element{.members = members.data(),
+                           .size = bareNil ? 0 : static_cast<std::uint32_t>(members.size()),
+                           .edited = true,
+                           .hasChildElements = level.hasChildElements,
+                           .bareNil = bareNil,
+                           .text = level.text,
+                           .name = level.name};
+  return Value::element(nil                      ? Kind::Null
+                        : level.hasChildElements ? Kind::Object
+                                                 : Kind::Text,
+                        context_.arena.make(element));
 }
 
 }  // namespace fieldwright

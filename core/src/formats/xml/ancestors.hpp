@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -9,18 +8,19 @@
 
 #include "formats/xml/namespaces.hpp"
 #include "formats/xml/options.hpp"
+#include "formats/xml/paths.hpp"
 
 namespace fieldwright {
 
 /// The open elements that records may stand in, each with a scope of the fields that the mapping wants of it.
 class XmlAncestors {
  public:
-  enum class Match : std::uint8_t { None, Ancestor, Record };
+  using Match = XmlPathMatcher::Match;
 
   XmlAncestors(Context& context, const XmlInputOptions& options, const ParentNeeds& needs);
 
-  /// What a child of the innermost ancestor is to the record paths.
-  [[nodiscard]] Match match(std::string_view name) const;
+  /// The record paths at the innermost ancestor.
+  [[nodiscard]] const XmlPathMatcher& paths() const { return innermost().paths; }
   /// Whether the innermost ancestor keeps a field of that name.
   [[nodiscard]] bool wants(std::string_view name) const;
   [[nodiscard]] bool wantsText() const { return depth_ > 0 && innermost().wantsText; }
@@ -39,14 +39,14 @@ class XmlAncestors {
  private:
   struct Level {
     std::string name;
-    /// The record paths that fit so far.
-    std::vector<const XmlPath*> paths;
+    XmlPathMatcher paths;
     std::shared_ptr<Scope> scope;
     /// The element around it wants it as a field, so all of it is kept.
     bool isField = false;
     bool wantsText = false;
     bool hasChildElements = false;
     bool leadsToRecords = false;
+    bool nil = false;
     std::string text;
     /// Where the text since the last child element starts.
     std::size_t runStart = 0;

@@ -15,6 +15,7 @@ void XmlCapture::begin(const Projection& projection) {
   fragment_.markup.clear();
   fragment_.elements.clear();
   fragment_.attributeRenamings.clear();
+  fragment_.renames = namespaces_.renames();
   open(&projection);
 }
 
@@ -30,13 +31,16 @@ bool XmlCapture::advance() {
       case XmlToken::Content:
         appendShort(fragment_.markup, scanner_.markup());
         break;
-      case XmlToken::EndTag:
-        fragment_.elements[open_.back().element].innerEnd = fragment_.markup.size();
+      case XmlToken::EndTag: {
+        XmlFragment::Element& element = fragment_.elements[open_.back().element];
+        element.innerEnd = fragment_.markup.size();
         appendShort(fragment_.markup, scanner_.markup());
+        element.end = fragment_.markup.size();
         open_.pop_back();
         if (open_.empty()) return true;
         scanner_.reportContent(open_.back().wantsContent);
         break;
+      }
       default:
         return false;
     }
@@ -75,6 +79,7 @@ void XmlCapture::open(const Projection* projection) {
 
   XmlFragment::Element& element = fragment_.elements.emplace_back();
   element.innerStart = fragment_.markup.size();
+  element.start = element.innerStart - scanner_.markup().size();
   element.nameSize = tag.name.size();
   if (namespaces_.renames()) element.renaming = namespaces_.renamingOf(tag.name, false);
   if (!tag.attributes.empty()) noteAttributes(element);
@@ -87,9 +92,13 @@ void XmlCapture::open(const Projection* projection) {
 
 void XmlCapture::noteAttributes(XmlFragment::Element& element) {
   for (const XmlAttribute& attribute : scanner_.tag().attributes) {
-    if (namespaces_.renames())
-      fragment_.attributeRenamings.push_back(namespaces_.renamingOf(attribute.name, true));
-    if (isXmlnsName(attribute.name)) continue;
+    const bool declares = isXmlnsName(attribute.name);
+    if (namespaces_.renames()) {
+      fragment_.attributeRenamings.push_back(declares ? namespaces_.renamingOfUri(attribute.value)
+                                                      : namespaces_.renamingOf(attribute.name, true));
+    }
+    element.declares |= declares;
+    if (declares) continue;
     ++element.fields;
     element.nil |= namespaces_.isNil(attribute);
   }

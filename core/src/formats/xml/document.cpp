@@ -8,13 +8,8 @@
 namespace fieldwright {
 
 XmlDocument::XmlDocument(std::string_view text, const Limits& limits) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   InputBuffer input;
-  copyBytes(input.reserve(text.size()), text.data(), text.size());
-  input.commit(text.size());
-  input.end();
-
+  loadXmlText(input, text);
   XmlScanner scanner(input, limits);
   scanner.reportContent(true);
   for (XmlToken token = scanner.next(); token != XmlToken::End; token = scanner.next()) {

@@ -25,6 +25,10 @@ XmlPath compilePath(Report& report, const Setting& setting, bool forRepeats) {
   if (rest == "/" && !forRepeats) return {"*"};
   XmlPath path;
   while (rest.starts_with('/')) {
+    if (rest.starts_with("//") && rest.size() > 2 && rest[2] != '/' && !forRepeats) {
+      path.emplace_back();
+      rest.remove_prefix(1);
+    }
     const std::string_view step = rest.substr(1, rest.find('/', 1) - 1);
     // Below the root, a repeat's steps are field names.
     if (!isXmlName(step) && (step != "*" || (forRepeats && !path.empty()))) break;
@@ -34,7 +38,7 @@ XmlPath compilePath(Report& report, const Setting& setting, bool forRepeats) {
   if ((rest.empty() || rest == "/") && path.size() > (forRepeats ? 1 : 0)) return path;
   report.error(setting, Code::BadOption, {"'", setting.text(), "' is not a path of elements"},
                {"Name each element from the root down, as in '/root/Order/Item'.",
-                forRepeats ? "" : " A '*' stands for any one name."});
+                forRepeats ? "" : " A '*' stands for any one name, and '//' for any depth."});
   return {};
 }
 
@@ -124,6 +128,9 @@ std::unique_ptr<InputFormat> compileXmlInput(Planner& planner, const Setting& se
   if (records.present() && repeats.present())
     report.error(repeats, Code::BadOption, {"'repeats' takes the place of 'records'"},
                  {"Give only one of them."});
+  options.fragments = section["fragments"].flag();
+  for (const OutputTree& output : planner.tree.outputs)
+    options.preserved = options.preserved || output.section["preserve"].flag();
   const Setting& paths = repeats.present() ? repeats : records;
   if (paths.present() && paths.oneOrMany().empty())
     report.error(paths, Code::BadOption, {"this list has no path"});
@@ -145,11 +152,13 @@ std::unique_ptr<InputFormat> compileXmlInput(Planner& planner, const Setting& se
 
 constexpr OptionSpec kInputOptions[] = {
     {"records", "text|text[]",
-     FW_DOC("The record elements, as a path from the root such as `/root/Order/Item`. `*` is any name, and a "
+     FW_DOC("The record elements, as a path from the root such as `/root/Order/Item`. `*` is any name, `//` "
+            "any depth, and a "
             "list gives alternatives. The default is the root element.")},
     {"repeats", "text|text[]",
      FW_DOC("Instead of `records`: the paths of the elements that repeat. Fields are read from the root "
             "element down, and the deepest of these that the steps read sets the records.")},
+    {"fragments", "boolean", FW_DOC("Several root elements may follow one another.")},
     {"lists", "text|text[]", FW_DOC("Names of elements that are a list even where there is only one.")},
     {"namespaces", "object",
      FW_DOC(

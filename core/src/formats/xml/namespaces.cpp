@@ -1,6 +1,7 @@
 #include "formats/xml/namespaces.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fieldwright {
 namespace {
@@ -12,10 +13,13 @@ bool covers(std::string_view pattern, std::string_view uri) {
   return pattern.ends_with('*') ? uri.starts_with(pattern.substr(0, pattern.size() - 1)) : pattern == uri;
 }
 
+}  // namespace
+
 /// An exact URI goes before a pattern, and a longer pattern before a shorter one.
-const XmlRenaming* renamingFor(std::span<const XmlRenaming> renamings, std::string_view uri) {
+const XmlRenaming* XmlNamespaces::renamingOfUri(std::string_view uri) const {
+  if (uri.empty()) return nullptr;
   const XmlRenaming* best = nullptr;
-  for (const XmlRenaming& renaming : renamings) {
+  for (const XmlRenaming& renaming : renamings_) {
     if (renaming.uri == uri) return &renaming;
     if (covers(renaming.uri, uri) && (best == nullptr || renaming.uri.size() > best->uri.size()))
       best = &renaming;
@@ -23,10 +27,8 @@ const XmlRenaming* renamingFor(std::span<const XmlRenaming> renamings, std::stri
   return best;
 }
 
-}  // namespace
-
-void XmlNamespaces::dropEnded() {
-  while (count_ > 0 && bindings_[count_ - 1].depth >= scanner_.depth()) --count_;
+void XmlNamespaces::dropFrom(std::size_t depth) {
+  for (; count_ > 0 && bindings_[count_ - 1].depth >= depth; --count_) changed_ = true;
 }
 
 void XmlNamespaces::bindDeclared() {
@@ -38,15 +40,24 @@ void XmlNamespaces::bindDeclared() {
     }
     if (count_ == bindings_.size()) bindings_.emplace_back();
     Binding& binding = bindings_[count_++];
-    binding.prefix = attribute.name.substr(std::min(attribute.name.size(), sizeof "xmlns"));
+    binding.prefix = xmlDeclaredPrefix(attribute.name);
     binding.uri = attribute.value;
-    binding.renaming = attribute.value.empty() ? nullptr : renamingFor(renamings_, attribute.value);
+    binding.renaming = renamingOfUri(attribute.value);
     binding.depth = scanner_.depth();
+    changed_ = true;
     publish(binding);
   }
 }
 
 void XmlNamespaces::publish() {
+  dropFrom(scanner_.depth() + 2);
+  if (std::exchange(changed_, false)) {
+    published_.defaultUri.clear();
+    for (const Binding& binding : std::span(bindings_).first(count_)) {
+      if (binding.renaming != nullptr ? binding.renaming->prefix.empty() : binding.prefix.empty())
+        published_.defaultUri = binding.uri;
+    }
+  }
   if (!overwritten_) return;
   for (std::size_t index = 0; index < count_; ++index) publish(bindings_[index]);
   overwritten_ = std::any_of(bindings_.data(), bindings_.data() + count_,
@@ -54,17 +65,17 @@ void XmlNamespaces::publish() {
 }
 
 void XmlNamespaces::publish(const Binding& binding) {
-  publish(binding.prefix, binding.uri);
-  if (binding.renaming != nullptr) publish(binding.renaming->prefix, binding.uri);
+  publish(binding.prefix, binding.uri, binding.depth == 1 && !scanner_.takesFragments);
+  if (binding.renaming != nullptr) publish(binding.renaming->prefix, binding.uri, false);
 }
 
-void XmlNamespaces::publish(std::string_view prefix, std::string_view uri) {
+void XmlNamespaces::publish(std::string_view prefix, std::string_view uri, bool everywhere) {
   if (prefix.empty() || uri.empty()) return;
-  auto& published = context_.inputNamespaces;
-  for (auto& [knownPrefix, knownUri] : published) {
-    if (!sameBytes(knownPrefix, prefix)) continue;
-    if (sameBytes(knownUri, uri)) return;
-    knownUri = uri;
+  auto& published = published_.entries;
+  if (XmlInputPrefixes::Entry* known = published_.find(prefix)) {
+    if (sameBytes(known->uri, uri)) return;
+    known->uri = uri;
+    known->everywhere = false;
     overwritten_ = true;
     return;
   }
@@ -73,7 +84,7 @@ void XmlNamespaces::publish(std::string_view prefix, std::string_view uri) {
     published.erase(published.begin(), published.begin() + 2 * kMostBindings);
     overwritten_ = true;
   }
-  published.emplace_back(prefix, uri);
+  published.push_back({std::string(prefix), std::string(uri), everywhere});
 }
 
 const XmlNamespaces::Binding* XmlNamespaces::find(std::string_view prefix) const {
@@ -115,7 +126,7 @@ bool XmlNamespaces::isNil(const XmlAttribute& attribute) const {
     return false;
   const std::string_view prefix = xmlPrefixOf(attribute.name);
   const Binding* binding = find(prefix);
-  return binding != nullptr ? binding->uri == "http://www.w3.org/2001/XMLSchema-instance" : prefix == "xsi";
+  return binding != nullptr ? binding->uri == kXmlSchemaInstance : prefix == "xsi";
 }
 
 }  // namespace fieldwright

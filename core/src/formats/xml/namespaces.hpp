@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/xml/input_prefixes.hpp"
 #include "formats/xml/options.hpp"
 #include "formats/xml/scanner.hpp"
 
@@ -14,20 +15,22 @@ namespace fieldwright {
 /// The namespace bindings in force where the scanner is, and the field names that follow from them.
 class XmlNamespaces {
  public:
-  XmlNamespaces(Context& context, const XmlScanner& scanner, std::span<const XmlRenaming> renamings)
-      : context_(context), scanner_(scanner), renamings_(renamings) {}
+  XmlNamespaces(XmlInputPrefixes& published, const XmlScanner& scanner,
+                std::span<const XmlRenaming> renamings)
+      : published_(published), scanner_(scanner), renamings_(renamings) {}
 
   /// At a start tag: takes up its bindings, and drops those of the elements that have ended.
   void enter() {
-    if (count_ > 0 && bindings_[count_ - 1].depth >= scanner_.depth()) dropEnded();
+    if (count_ > 0 && bindings_[count_ - 1].depth >= scanner_.depth()) dropFrom(scanner_.depth());
     if (!scanner_.tag().attributes.empty()) bindDeclared();
   }
-  /// Makes the bindings in force the latest in `Context::inputNamespaces`.
+  /// After a record's end tag: publishes the bindings that were in force at its start tag.
   void publish();
 
   [[nodiscard]] bool renames() const { return !renamings_.empty(); }
   /// Null if the name stays as it is written.
   [[nodiscard]] const XmlRenaming* renamingOf(std::string_view name, bool ofAttribute) const;
+  [[nodiscard]] const XmlRenaming* renamingOfUri(std::string_view uri) const;
   /// The current element's field name. It lasts until the next call.
   std::string_view elementField() {
     return renames() ? fieldOf(scanner_.tag().name, false) : scanner_.tag().name;
@@ -45,19 +48,21 @@ class XmlNamespaces {
     const XmlRenaming* renaming = nullptr;
     std::size_t depth = 0;
   };
-  void dropEnded();
+  void dropFrom(std::size_t depth);
   void bindDeclared();
   [[nodiscard]] const Binding* find(std::string_view prefix) const;
   void publish(const Binding& binding);
-  void publish(std::string_view prefix, std::string_view uri);
+  void publish(std::string_view prefix, std::string_view uri, bool everywhere);
 
-  Context& context_;
+  XmlInputPrefixes& published_;
   const XmlScanner& scanner_;
   std::span<const XmlRenaming> renamings_;
   /// The first `count_` are in force; the rest are kept for their memory.
   std::vector<Binding> bindings_;
   std::size_t count_ = 0;
   bool overwritten_ = false;
+  /// Bindings have come or gone since the default namespace was published.
+  bool changed_ = true;
   Buffer field_;
 };
 

@@ -17,7 +17,7 @@ struct XmlRenaming {
   std::string_view uri;
 };
 
-/// Element names from the root down; `*` is any.
+/// Element names from the root down; `*` is any, and an empty one stands for any number of elements.
 using XmlPath = std::vector<std::string_view>;
 
 struct XmlInputOptions {
@@ -26,6 +26,9 @@ struct XmlInputOptions {
   /// As the mapping spells them, for messages.
   std::string pathsText;
   bool repeats = false;
+  bool fragments = false;
+  /// An output needs all of each record's markup, whatever the steps read.
+  bool preserved = false;
   /// With `repeats`: what the steps read above the repeat, which is gathered as `$parent` would be.
   ParentNeeds aboveRepeat;
   KeyIndex lists;

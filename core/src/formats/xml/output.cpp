@@ -1,90 +1,15 @@
-// Compiles the XML output section, and writes the document around the records.
+// Compiles the XML output section.
+#include <algorithm>
 #include <vector>
 
 #include "formats/formats.hpp"
-#include "formats/xml/element_writer.hpp"
-#include "record/operations.hpp"
+#include "formats/xml/document_writers.hpp"
 #include "xml/characters.hpp"
 
 namespace fieldwright {
 namespace {
 
 constexpr std::int64_t kMostIndent = 16;
-
-class XmlOutput final : public OutputFormat {
- public:
-  [[nodiscard]] std::unique_ptr<Writer> open(Context& context) const override;
-
-  /// With `single`, empty unless the mapping names it.
-  std::string_view root;
-  std::string_view record;
-  unsigned indent = 0;
-  bool declaration = true;
-  /// Namespace declarations first.
-  std::vector<Member> rootAttributes;
-};
-
-/// The record's one field, with a list of one taken as its item.
-Member documentElementOf(const Value& record) {
-  if (record.isObject() && record.members().size() == 1) {
-    const Member& field = record.members().front();
-    const std::string_view name = field.name();
-    if (!name.starts_with('@') && name != kXmlTextField) {
-      if (!field.value.isList()) return field;
-      if (field.value.items().size() == 1) return {field.key, field.value.items().front()};
-    }
-  }
-  failRecord(
-      Code::Unwritable,
-      {"a single record must have one field, which becomes the document element, but it is ",
-       previewValue(record)},
-      {"Put its fields under one key, or name an element to go around them with the output's 'root'."});
-}
-
-class XmlWriter final : public Writer {
- public:
-  explicit XmlWriter(const XmlOutput& format) : format_(format) {}
-
-  void write(Context& context, std::uint64_t index, Buffer& out) override {
-    if (index == 0) startDocument(context, out);
-    if (!format_.single) {
-      if (index == 0) out.push('>');
-      elements(context, out).writeRecord(format_.record, context.record);
-    } else if (format_.root.empty()) {
-      const Member element = documentElementOf(context.record);
-      elements(context, out).writeDocument(element.name(), element.value);
-    } else {
-      elements(context, out).writeDocument(format_.root, context.record);
-    }
-  }
-
-  void finish(Context& context, std::uint64_t count, Buffer& out) override {
-    if (format_.single) {
-      if (count > 0) out.push('\n');
-    } else if (count == 0) {
-      startDocument(context, out);
-      out.append("/>\n");
-    } else {
-      out.append(concat({format_.indent > 0 ? "\n</" : "</", format_.root, ">\n"}));
-    }
-  }
-
- private:
-  XmlElementWriter elements(Context& context, Buffer& out) const {
-    return {context, out, format_.indent, format_.rootAttributes};
-  }
-
-  void startDocument(Context& context, Buffer& out) const {
-    if (format_.declaration) out.append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    if (!format_.single) elements(context, out).openRoot(format_.root);
-  }
-
-  const XmlOutput& format_;
-};
-
-std::unique_ptr<Writer> XmlOutput::open(Context& /*context*/) const {
-  return std::make_unique<XmlWriter>(*this);
-}
 
 class XmlOutputCompiler {
  public:
@@ -96,7 +21,12 @@ class XmlOutputCompiler {
       planner_.report.error(entry, Code::BadOption, {"'", entry.key, "' cannot be a namespace prefix"});
     } else if (!entry.key.empty() && entry.text().empty()) {
       planner_.report.error(entry, Code::BadOption, {"a prefix needs a URI"});
+    } else if (const std::string_view fault = faultOfXmlDeclaration(entry.key, entry.text());
+               !fault.empty()) {
+      planner_.report.error(entry, Code::BadOption, {"this declaration ", fault});
     }
+    output_.namespaces =
+        planner_.arena().make(XmlBinding{entry.key, entry.text(), output_.namespaces, false});
     addAttribute(entry, concat({entry.key.empty() ? "@xmlns" : "@xmlns:", entry.key}));
   }
 
@@ -116,19 +46,64 @@ class XmlOutputCompiler {
     return setting.text(fallback);
   }
 
+  /// Empty after a mistake.
+  std::vector<std::string_view> pathOf(const Setting& records) {
+    std::vector<std::string_view> path;
+    std::string_view rest = records.text();
+    for (takeUntil(rest, "/"); !rest.empty();) path.push_back(takeUntil(rest, "/"));
+    if (!records.text().starts_with('/') || path.size() < 2 ||
+        !std::all_of(path.begin(), path.end(), isQualifiedXmlName)) {
+      planner_.report.error(records, Code::BadOption,
+                            {"'", records.text(), "' is not a path from the document element to the records"},
+                            {"Name each element, as in '/rss/channel/item'. There is no '*' or '//' here."});
+      return {};
+    }
+    for (const std::string_view name : path) checkName(records, name);
+    return path;
+  }
+
+  void checkEnvelope(const OutputTree& tree) {
+    const std::span<const std::string_view> path = output_.envelope.path();
+    for (const bool ofTail : {false, true}) {
+      for (const Write& write : path.empty() ? std::span<const Write>() : envelopeWrites(tree, ofTail)) {
+        const auto keyAt = [&](std::size_t at) {
+          return at < write.target.size() && write.target[at].isText() ? write.target[at].asText() : "";
+        };
+        std::size_t shared = 0;
+        while (shared < path.size() && keyAt(shared) == path[shared]) ++shared;
+        const std::string_view key = keyAt(shared);
+        if (shared == 0) {
+          refuse(write, "is outside the document element", concat({"Start it with '", path[0], ".'."}));
+        } else if (ofTail && isAttributeKey(key)) {
+          refuse(write, "is an attribute of an element whose start tag stands before the records",
+                 "Move it to 'head'.");
+        } else if (key.starts_with("@xmlns:")) {
+          declaredInHead_.push_back(xmlLocalNameOf(key));
+        }
+      }
+    }
+  }
+
   /// Only XML input can lend a prefix its URI; without any, the mapping alone shows that one is undeclared.
   void checkPrefixes() {
     for (const InputTree& input : planner_.tree.inputs) {
       if (input.name || input.spec == nullptr || input.spec->bindsPrefixes) return;
     }
     for (const auto& [setting, prefix] : prefixes_) {
-      if (prefix == "xml" || prefix == "xmlns" || has(concat({"@xmlns:", prefix}))) continue;
+      if (prefix == "xml" || prefix == "xmlns" || has(concat({"@xmlns:", prefix})) ||
+          std::find(declaredInHead_.begin(), declaredInHead_.end(), prefix) != declaredInHead_.end())
+        continue;
       planner_.report.error(setting, Code::BadOption, {"the prefix '", prefix, "' is not declared"},
                             {"Give its URI under the output's 'namespaces'."});
     }
   }
 
  private:
+  void refuse(const Write& write, std::string_view fault, std::string_view hint) {
+    write.site.locate(planner_.report.diagnostics.emplace_back(
+        makeDiagnostic(Code::BadOption, {pathText(write.target), " ", fault}, {hint})));
+  }
+
   void checkName(const Setting& setting, std::string_view name) {
     if (!isQualifiedXmlName(name)) {
       planner_.report.error(setting, Code::BadOption, {"'", name, "' is not an XML name"});
@@ -158,10 +133,24 @@ class XmlOutputCompiler {
   Planner& planner_;
   XmlOutput& output_;
   std::vector<UsedPrefix> prefixes_;
+  std::vector<std::string_view> declaredInHead_;
 };
 
 std::vector<Setting> entriesOf(const Setting& setting) {
   return setting.value.isObject() ? setting.children() : std::vector<Setting>();
+}
+
+void checkPreserving(Planner& planner, const Setting& section) {
+  for (const std::string_view option : {"indent", "declaration", "rootAttributes"}) {
+    if (section[option].present())
+      planner.report.warn(section[option], Code::BadOption, {"'", option, "' has no effect with 'preserve'"});
+  }
+  for (const InputTree& input : planner.tree.inputs) {
+    if (input.section["repeats"].present())
+      planner.report.error(section["preserve"], Code::BadOption,
+                           {"'preserve' excludes the input's 'repeats'"},
+                           {"Name the records with 'records', and read around them with $parent."});
+  }
 }
 
 std::unique_ptr<OutputFormat> compileXmlOutput(Planner& planner, const OutputTree& tree,
@@ -169,11 +158,23 @@ std::unique_ptr<OutputFormat> compileXmlOutput(Planner& planner, const OutputTre
   const Setting& section = tree.section;
   auto output = std::make_unique<XmlOutput>();
   XmlOutputCompiler settings(planner, *output);
-  output->single = section["single"].flag(shape.folded);
-  if (!output->single) output->joins = OutputFormat::Joins::AfterFirstRecord;
+  const Setting records = section["records"];
+  output->preserves = output->style.inPlace = planPreserving(planner, tree);
+  output->single = section["single"].flag(shape.folded && !records.present());
+  if (!output->single && !output->preserves) output->joins = OutputFormat::Joins::AfterFirstRecord;
   output->declaration = section["declaration"].flag(true);
-  output->root = settings.nameOf(section["root"], output->single ? "" : "records");
-  output->record = settings.nameOf(section["record"], "record");
+  if (records.value.isText()) output->names = settings.pathOf(records);
+  output->envelope = Envelope(planner, tree, output->names);
+  settings.checkEnvelope(tree);
+  if (!records.present()) {
+    const std::string_view root = settings.nameOf(section["root"], output->single ? "" : "records");
+    const std::string_view record = settings.nameOf(section["record"], "record");
+    if (!root.empty()) output->names = {root, record};
+  }
+  if (output->preserves) checkPreserving(planner, section);
+  const Setting omitEmpty = section["omitEmpty"];
+  if (omitEmpty.flag()) output->style.omits = XmlStyle::Omits::Bare;
+  if (omitEmpty.text() == "all") output->style.omits = XmlStyle::Omits::AllEmpty;
   if (output->single && section["record"].present()) {
     planner.report.warn(section["record"], Code::BadOption, {"'record' has no effect on a single record"},
                         {"Name the document element with 'root', or set 'single' to false."});
@@ -181,7 +182,7 @@ std::unique_ptr<OutputFormat> compileXmlOutput(Planner& planner, const OutputTre
   const std::int64_t indent = section["indent"].count();
   if (indent > kMostIndent)
     planner.report.error(section["indent"], Code::BadOption, {"'indent' can be at most 16"});
-  output->indent = static_cast<unsigned>(indent);
+  if (!output->preserves) output->style.indent = static_cast<unsigned>(indent);
   for (const Setting& entry : entriesOf(section["namespaces"])) settings.addNamespace(entry);
   for (const Setting& entry : entriesOf(section["rootAttributes"])) settings.addRootAttribute(entry);
   settings.checkPrefixes();
@@ -202,6 +203,15 @@ constexpr OptionSpec kOutputOptions[] = {
          "Prefixes with their URIs, declared on the document element; `\"\"` is the default namespace. Any "
          "other prefix takes the URI that it has in the input.")},
     {"rootAttributes", "object", FW_DOC("Constant attributes of the document element.")},
+    {"records", "text",
+     FW_DOC("Instead of `root` and `record`: the elements from the document element to each record, such as "
+            "`/rss/channel/item`.")},
+    kHeadOption,
+    kTailOption,
+    kPreserveOption,
+    {"omitEmpty", "boolean|'all'",
+     FW_DOC("Leaves out elements with no text, children or attributes, and what that leaves empty; `all` "
+            "leaves them out whatever their attributes.")},
 };
 
 }  // namespace
@@ -213,7 +223,7 @@ const OutputSpec kXmlOutput{
     FW_DOC(
         "Well-formed XML in UTF-8. `@name` is an attribute, `#text` is text, a list repeats its element, and "
         "null is left out."),
-    nullptr,
+    describeEnvelope,
     /*keepsElements=*/true};
 
 }  // namespace fieldwright

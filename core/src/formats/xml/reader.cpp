@@ -1,4 +1,5 @@
 // Follows the record paths through a document, and captures the records and the fields wanted around them.
+#include <algorithm>
 #include <optional>
 
 #include "base/spelling.hpp"
@@ -6,12 +7,17 @@
 #include "formats/xml/capture.hpp"
 #include "formats/xml/options.hpp"
 #include "formats/xml/repeats.hpp"
+#include "syntax/syntax.hpp"
 
 namespace fieldwright {
 namespace {
 
 /// How many names that fit no path are weighed for the hint of a warning.
 constexpr std::size_t kMostNearMisses = 100;
+
+bool hasGap(const XmlPath& path) {
+  return std::find(path.begin(), path.end(), std::string_view()) != path.end();
+}
 
 class XmlReader final : public Reader {
  public:
@@ -20,10 +26,15 @@ class XmlReader final : public Reader {
         setup_(setup),
         context_(setup.context),
         scanner_(setup.input, context_.limits),
-        namespaces_(context_, scanner_, options.renamings),
+        namespaces_(context_.state<XmlInputPrefixes>(), scanner_, options.renamings),
         capture_(scanner_, namespaces_, context_.limits),
         ancestors_(context_, options, options.repeats ? options.aboveRepeat : setup.parentNeeds),
-        repeats_(context_, setup.input, options) {}
+        repeats_(context_, setup.input, options) {
+    scanner_.takesFragments = options.fragments;
+    for (const XmlPath& path : options.paths) mayNest_ = mayNest_ || hasGap(path);
+    if (const XmlPath& path = options.paths.front(); !path.empty())
+      missed_ = Speller(hasGap(path) ? path.back() : path.front());
+  }
 
   ReadResult next(InputRecord& record) override {
     for (;;) {
@@ -64,17 +75,17 @@ class XmlReader final : public Reader {
   void startElement() {
     namespaces_.enter();
     const std::string_view name = namespaces_.elementField();
-    const Match match = ancestors_.match(name);
+    const Match match = ancestors_.paths().match(name);
     ancestors_.noteChild(name, match);
+    if (!foundRecord_ && hasGap(options_.paths.front())) consider(name);
     if (match == Match::Ancestor) return ancestors_.open(name, scanner_.tag(), namespaces_);
     if (match == Match::Record) {
       foundRecord_ = true;
       field_.clear();
-      namespaces_.publish();
       return beginCapture(recordProjection());
     }
-    if (ancestors_.depth() == 0) failRoot(name);
-    if (!foundRecord_) noteMiss(name);
+    if (ancestors_.depth() == 0 && !options_.fragments) failRoot(name);
+    if (!foundRecord_ && !hasGap(options_.paths.front())) noteMiss(name);
     if (!ancestors_.wants(name)) return scanner_.skipElement();
     field_ = name;
     beginCapture(Projection::everything());
@@ -86,6 +97,7 @@ class XmlReader final : public Reader {
   }
 
   [[nodiscard]] const Projection& recordProjection() const {
+    if (options_.preserved) return Projection::everything();
     const Projection* node = &setup_.projection;
     const XmlPath& path = options_.paths.front();
     for (std::size_t step = 1; options_.repeats && step < path.size(); ++step) {
@@ -99,12 +111,17 @@ class XmlReader final : public Reader {
     if (!capture_.advance()) return ReadResult::NeedsInput;
     const std::string_view source = scanner_.release();
     context_.restoreWork();
-    const XmlRole role = field_.empty() && !options_.repeats ? XmlRole::Record : XmlRole::Field;
-    const Value value = xmlValueOf(context_, capture_.fragment(), options_.lists, role);
+    const XmlRole role = !field_.empty() || options_.repeats              ? XmlRole::Field
+                         : ancestors_.depth() == 0 && !options_.fragments ? XmlRole::Root
+                                                                          : XmlRole::Record;
+    const XmlFragment& fragment = capture_.fragment();
+    const Value value = xmlValueOf(context_, fragment, fragment.markup.view(), options_.lists, role);
     if (!field_.empty()) {
       ancestors_.addField(field_, value);
       return scopeChanged();
     }
+    namespaces_.publish();
+    if (mayNest_) warnOfNesting(value.asElement().name, source);
     record.value = value;
     record.source = source;
     record.start = scanner_.faults().inInput(source.data());
@@ -138,16 +155,32 @@ class XmlReader final : public Reader {
       misses_ = 0;
       missed_ = Speller(path[depth]);
     }
+    consider(name);
+  }
+
+  void consider(std::string_view name) {
     if (++misses_ <= kMostNearMisses) missed_.consider(name);
   }
 
+  void warnOfNesting(std::string_view name, std::string_view source) {
+    const std::string_view inner = ancestors_.paths().findRecordInside(name, source, namespaces_.renames());
+    if (inner.empty()) return;
+    mayNest_ = false;
+    warn(makeWarning(
+        Code::NestedRecords,
+        {"a <", inner, "> inside a record fits ", options_.pathsText,
+         " too, but stays a field of that record"},
+        {"To reach those at every depth, take a record around them and read $..", printName(inner), "."}));
+  }
+
+  void warn(Diagnostic warning) {
+    warning.pointer = concat({setup_.pointer, "/", optionName()});
+    context_.warnOnce(std::move(warning));
+  }
+
   void warnAtEnd() {
-    if (!foundRecord_) {
-      Diagnostic warning =
-          makeWarning(Code::NoRecords, {"no element matched ", options_.pathsText}, {missed_.hint()});
-      warning.pointer = concat({setup_.pointer, "/", optionName()});
-      context_.warnOnce(std::move(warning));
-    }
+    if (!foundRecord_)
+      warn(makeWarning(Code::NoRecords, {"no element matched ", options_.pathsText}, {missed_.hint()}));
     if (const std::string& name = scanner_.entities().unresolved(); !name.empty()) {
       context_.warnOnce(makeWarning(Code::UndeclaredEntity, {"the entity '", name, "' is not declared, so '&",
                                                              name, ";' stays as text"}));
@@ -165,6 +198,8 @@ class XmlReader final : public Reader {
   /// The name of the ancestor's field that is being captured; empty for a record.
   std::string field_;
 
+  /// A path has a `//`, and no record was yet seen inside another.
+  bool mayNest_ = false;
   bool foundRecord_ = false;
   Speller missed_{""};
   std::size_t missDepth_ = 0;

@@ -181,9 +181,9 @@ XmlToken XmlScanner::readStartTag() {
   const char* end = findEnd(Construct::Tag);
   if (end == nullptr) return awaitRestOf("a tag");
   markup_ = tag_.read(between(at_, end));
-  if (depth_ == 0 && sawRoot_) {
+  if (depth_ == 0 && sawRoot_ && !takesFragments) {
     faults_.fail(at_, {"<", tag_.name, "> is a second root element"},
-                 {"Put one element around them all, or pass them as separate documents."});
+                 {"Set the input option 'fragments' to read them all, or pass them as separate documents."});
   }
   if (names_.size() + tag_.name.size() > allowedMarkupBytes_)
     faults_.failLimit(at_, Limit::RecordBytes, allowedMarkupBytes_, "the path to an element");
@@ -290,7 +290,7 @@ FW_COLD XmlToken XmlScanner::exhausted() {
   if (moreMayCome()) return suspend();
   if (depth_ > 0) return awaitRestOf(concat({"<", openName(), ">"}));
   if (mode_ != Mode::Outside) return awaitRestOf("the DOCTYPE");
-  if (!sawRoot_) faults_.fail(at_, {"the document is empty: it has no root element"});
+  if (!sawRoot_ && !takesFragments) faults_.fail(at_, {"the document is empty: it has no root element"});
   return XmlToken::End;
 }
 

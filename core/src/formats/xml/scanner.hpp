@@ -25,9 +25,15 @@ enum class XmlToken : std::uint8_t {
   None,
 };
 
+/// Makes `text`, which is UTF-8 whatever it declares, the whole of `input`.
+void loadXmlText(InputBuffer& input, std::string_view text);
+
 class XmlScanner {
  public:
   XmlScanner(InputBuffer& input, const Limits& limits);
+
+  /// Any number of root elements may follow one another, each after an XML declaration of its own.
+  bool takesFragments = false;
 
   /// What it tells of a token lasts until the next call.
   XmlToken next();

@@ -15,6 +15,14 @@ bool isReservedTarget(std::string_view name) {
 
 }  // namespace
 
+void loadXmlText(InputBuffer& input, std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  copyBytes(input.reserve(text.size()), text.data(), text.size());
+  input.commit(text.size());
+  input.end();
+}
+
 XmlToken XmlScanner::readOutsideContent() {
   if (mode_ == Mode::Section) return readSection();
   while (at_ < end_ && isSpace(*at_)) ++at_;
@@ -30,7 +38,7 @@ XmlToken XmlScanner::readOutsideContent() {
   if (lacks(4)) return suspend();  // The message shows a whole character.
   const XmlCursor cursor(faults_, between(at_, end_));
   if (mode_ == Mode::AfterSubset) cursor.failExpecting("'>' to end the DOCTYPE");
-  if (sawRoot_) cursor.failExpecting("nothing after the root element");
+  if (sawRoot_ && !takesFragments) cursor.failExpecting("nothing after the root element");
   cursor.failExpecting("an XML element", "Check that the input's format is XML.");
 }
 
@@ -93,9 +101,11 @@ FW_COLD XmlToken XmlScanner::readInstruction() {
   if (findNameEnd(2, 2) == nullptr) return suspend();
   XmlCursor cursor(faults_, between(at_ + 2, end_));
   const std::string_view target = cursor.expectName("a name after '<?'");
-  if (isReservedTarget(target)) {
+  if (isReservedTarget(target) && !(takesFragments && depth_ == 0 && sawRoot_)) {
     faults_.fail(at_, {"an XML declaration must come first in the document, and start with '<?xml'"},
-                 {sawRoot_ ? "Pass documents that follow one another as separate documents." : ""});
+                 {sawRoot_ ? "To read documents that follow one another, set the input option 'fragments', "
+                             "or pass them as separate documents."
+                           : ""});
   }
   if (!cursor.skipSpace()) cursor.expect("?>");
   return openSection(endOf(target), kInstruction);

@@ -63,78 +63,127 @@ class ValueMaker {
         lists_(lists),
         element_(fragment.elements.data()),
         attributeRenaming_(fragment.attributeRenamings.empty() ? nullptr
-                                                               : fragment.attributeRenamings.data()) {}
+                                                               : fragment.attributeRenamings.data()),
+        renames_(fragment.renames) {}
 
   Value make(std::string_view markup, XmlRole role) {
-    // One copy stays as it is, for innerXml; pugixml takes the other apart.
+    // pugixml takes its markup apart, and elements need theirs whole.
     const std::size_t size = markup.size();
-    char* copies = workspace_.arena.allocateBytes(2 * size + kBlockSize);
-    char* parsed = copyBytes(copies, markup.data(), size);
+    char* parsed = workspace_.arena.allocateBytes(size + kBlockSize);
     storeBytes(copyBytes(parsed, markup.data(), size), Block{});
-    markup_ = copies;
+    markup_ = markup.data();
     limit_ = parsed + size + kBlockSize;
     pugi::xml_document tree;
     parseCheckedXml(tree, parsed, size, XmlSpace::Keep);
-    return valueOf(tree.first_child(), tree.first_child().name(), role);
+    return valueOf(tree.first_child(), nextName(), role);
   }
 
  private:
+  /// What is gathered of one element.
+  struct Draft {
+    XmlElement element;
+    ObjectBuilder fields;
+  };
+
+  std::string_view nextName() {
+    const std::string_view name(markup_ + element_->start + 1, element_->nameSize);
+    return element_->renaming == nullptr ? name : renamed(name, false, *element_->renaming);
+  }
+
   Value valueOf(pugi::xml_node node, std::string_view name, XmlRole role) {
     const XmlFragment::Element& element = *element_++;
-    const std::string_view inner = between(markup_ + element.innerStart, markup_ + element.innerEnd);
-    if (element.fields == 0 && !element.hasChildElements && role == XmlRole::Field) {
+    if (element.fields == 0 && !element.hasChildElements && !element.declares && role == XmlRole::Field) {
       // References and all other markup make the text shorter than what spells it.
+      const std::string_view inner = between(markup_ + element.innerStart, markup_ + element.innerEnd);
       const Value text = inner.empty() ? Value::plainText("") : textAt(node.first_child().value(), limit_);
-      if (text.asText().size() == inner.size()) return text.asLeaf();
+      if (text.bytes().size() == inner.size())
+        return (text.form() == Form::Plain ? Value::plainText(inner) : Value::text(inner)).asLeaf();
     }
-    return compose(node, name, element, inner, role);
+    return compose(node, name, element, role);
   }
 
-  Value compose(pugi::xml_node node, std::string_view name, const XmlFragment::Element& element,
-                std::string_view inner, XmlRole role) {
-    ObjectBuilder fields(workspace_, std::min(element.fields, kMostExpectedFields) + 1);
-    addAttributes(node, fields);
-    const std::size_t attributeCount = fields.finish().members().size();
-    const Value text = addChildren(node, element, fields);
-    const bool leaf = !element.hasChildElements;
-    const bool nil = element.nil && leaf && role == XmlRole::Field && isBlank(text.asText());
-    if (nil && attributeCount == 1) return Value::null();
-    if (!nil && !text.asText().empty()) fields.append(Value::plainText(kXmlTextField), text);
+  Value compose(pugi::xml_node node, std::string_view name, const XmlFragment::Element& read, XmlRole role) {
+    Draft draft{{.hasChildElements = read.hasChildElements,
+                 .isRoot = role == XmlRole::Root,
+                 .markup = between(markup_ + read.start, markup_ + read.end),
+                 .name = name},
+                ObjectBuilder(workspace_, std::min(read.fields, kMostExpectedFields) + 1)};
+    XmlElement& element = draft.element;
+    const XmlBinding* const outer = bindings_;
+    addAttributes(node, draft.fields, role);
+    element.bindings = bindings_;
+    const std::size_t attributeCount = draft.fields.finish().members().size();
+    const Value text = addChildren(node, read, draft);
+    bindings_ = outer;
 
-    const std::span<const Member> members = fields.finish().members();
-    const Kind kind = nil ? Kind::Null : leaf && role == XmlRole::Field ? Kind::Text : Kind::Object;
-    return Value::element(
-        kind, workspace_.arena.make(XmlElement{members.data(), static_cast<std::uint32_t>(members.size()),
-                                               leaf ? text.asText() : std::string_view(), inner, name}));
+    const bool leaf = !read.hasChildElements && role == XmlRole::Field;
+    const bool nil = read.nil && leaf && isBlank(text.bytes());
+    if (!nil && !text.bytes().empty()) {
+      draft.fields.append(Value::plainText(kXmlTextField), text);
+      element.text = text.bytes();
+      element.arranged = read.hasChildElements;
+    }
+    const std::span<const Member> members = draft.fields.finish().members();
+    element.bareNil = nil && attributeCount == 1;
+    element.members = members.data();
+    element.size = element.bareNil ? 0 : static_cast<std::uint32_t>(members.size());
+    return Value::element(nil    ? Kind::Null
+                          : leaf ? Kind::Text
+                                 : Kind::Object,
+                          workspace_.arena.make(element));
   }
 
-  void addAttributes(pugi::xml_node node, ObjectBuilder& fields) {
+  void addAttributes(pugi::xml_node node, ObjectBuilder& fields, XmlRole role) {
     for (pugi::xml_attribute attribute = node.first_attribute(); attribute;
          attribute = attribute.next_attribute()) {
       const std::string_view name = textAt(attribute.name(), limit_).asText();
+      const Value value = textAt(attribute.value(), limit_);
       const XmlRenaming* renaming = attributeRenaming_ != nullptr ? *attributeRenaming_++ : nullptr;
-      if (isXmlnsName(name)) continue;
+      if (isXmlnsName(name)) {
+        bind(xmlDeclaredPrefix(name), value.bytes(), renaming, role);
+        continue;
+      }
       // The space before the name is free to hold the key's `@`.
       char* key = const_cast<char*>(name.data()) - 1;
       *key = '@';
-      gather(fields, renaming != nullptr ? renamed(name, true, *renaming) : between(key, endOf(name)),
-             textAt(attribute.value(), limit_));
+      gather(fields, renaming != nullptr ? renamed(name, true, *renaming) : between(key, endOf(name)), value);
     }
   }
 
+  /// Fields need the prefix that the mapping gives a namespace, and texts the one that the document does.
+  FW_COLD void bind(std::string_view prefix, std::string_view uri, const XmlRenaming* renaming,
+                    XmlRole role) {
+    const auto add = [&](std::string_view as, bool kept) {
+      if (!as.empty() || role > XmlRole::Record)
+        bindings_ = workspace_.arena.make(XmlBinding{as, uri, bindings_, kept});
+    };
+    if (renaming == nullptr || !prefix.empty()) add(prefix, renaming == nullptr && role == XmlRole::Field);
+    if (renaming != nullptr) add(renaming->prefix, false);
+  }
+
   /// Returns the element's own text.
-  Value addChildren(pugi::xml_node node, const XmlFragment::Element& element, ObjectBuilder& fields) {
+  Value addChildren(pugi::xml_node node, const XmlFragment::Element& element, Draft& draft) {
     OwnText text;
+    const std::size_t firstName = childNames_.size();
+    bool renames = false;
     for (pugi::xml_node child = node.first_child(); child; child = child.next_sibling()) {
       if (child.type() != pugi::node_element) {
         text.add(workspace_, textAt(child.value(), limit_), element.innerEnd - element.innerStart);
         continue;
       }
       text.endRun();
-      std::string_view name(child.name(), element_->nameSize);
-      if (element_->renaming != nullptr) name = renamed(name, false, *element_->renaming);
-      gather(fields, name, valueOf(child, name, XmlRole::Field));
+      const XmlFragment::Element& read = *element_;
+      const std::string_view name = nextName();
+      if (renames_) {
+        renames = renames || read.renaming != nullptr;
+        childNames_.append(name);
+        childNames_.push(' ');
+      }
+      if (!gather(draft.fields, name, valueOf(child, name, XmlRole::Field)) || read.declares)
+        draft.element.arranged = true;
     }
+    if (renames) draft.element.childNames = workspace_.arena.copy(childNames_.view().substr(firstName));
+    childNames_.truncate(firstName);
     if (element.hasChildElements) text.endRun();
     return text.value();
   }
@@ -144,13 +193,14 @@ class ValueMaker {
     return workspace_.arena.copy(workspace_.scratch.view());
   }
 
-  /// A name that comes again makes a list, whose room doubles whenever its size is a power of two.
-  void gather(ObjectBuilder& fields, std::string_view name, const Value& value) {
+  /// A name that comes again makes a list, whose room doubles whenever its size is a power of two. False if
+  /// another name has come in between.
+  bool gather(ObjectBuilder& fields, std::string_view name, const Value& value) {
     Value* known = fields.find(name);
     if (known == nullptr) {
       const bool listed = lists_.size() > 0 && lists_.find(name) != KeyIndex::kAbsent;
       fields.append(Value::plainText(name), listed ? Value::list(workspace_.arena.make(value), 1) : value);
-      return;
+      return true;
     }
     const std::span<const Value> before = known->isList() ? known->items() : std::span<const Value>(known, 1);
     auto* items = const_cast<Value*>(before.data());
@@ -161,6 +211,7 @@ class ValueMaker {
     items[before.size()] = value;
     const bool listed = known->isList() && known->form() != Form::Repeated;
     *known = (listed ? Value::list : Value::repeated)(items, before.size() + 1);
+    return known == &fields.finish().members().back().value;
   }
 
   Workspace& workspace_;
@@ -168,14 +219,19 @@ class ValueMaker {
   /// The next ones in document order.
   const XmlFragment::Element* element_;
   const XmlRenaming* const* attributeRenaming_;
+  const bool renames_;
+  /// Those of the open elements, if the mapping renames.
+  Buffer childNames_;
+  const XmlBinding* bindings_ = nullptr;
   const char* markup_ = nullptr;
   const char* limit_ = nullptr;
 };
 
 }  // namespace
 
-Value xmlValueOf(Workspace& workspace, const XmlFragment& fragment, const KeyIndex& lists, XmlRole role) {
-  return ValueMaker(workspace, fragment, lists).make(fragment.markup.view(), role);
+Value xmlValueOf(Workspace& workspace, const XmlFragment& fragment, std::string_view markup,
+                 const KeyIndex& lists, XmlRole role) {
+  return ValueMaker(workspace, fragment, lists).make(markup, role);
 }
 
 }  // namespace fieldwright

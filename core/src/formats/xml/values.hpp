@@ -13,9 +13,11 @@ namespace fieldwright {
 /// One element's markup, and what the scanner knew of it that a tree would not show.
 struct XmlFragment {
   struct Element {
-    /// Offsets in `markup` of what stands between its tags.
+    /// Offsets in `markup`: of its start tag, of what stands between its tags, and past its end tag.
+    std::size_t start;
     std::size_t innerStart;
     std::size_t innerEnd;
+    std::size_t end;
     std::size_t nameSize;
     const XmlRenaming* renaming;
     /// Its attributes and child elements in `markup`.
@@ -23,16 +25,22 @@ struct XmlFragment {
     /// In the document: those that the mapping does not read are not in `markup`.
     bool hasChildElements;
     bool nil;
+    bool declares;
   };
   Buffer markup;
-  /// These two are in document order. The second is only filled if the mapping renames.
+  /// These two are in document order. The second is only filled if the mapping renames; for a declaration it
+  /// has the renaming of that namespace.
   std::vector<Element> elements;
   std::vector<const XmlRenaming*> attributeRenamings;
+  bool renames = false;
 };
 
-/// A record is an object even if its element has only text.
-enum class XmlRole : std::uint8_t { Record, Field };
+/// All but a Field are an object even if the element has only text. A Root is a record too. The default
+/// namespace of those two is left to the reader to tell.
+enum class XmlRole : std::uint8_t { Root, Record, Parsed, Field };
 
-Value xmlValueOf(Workspace& workspace, const XmlFragment& fragment, const KeyIndex& lists, XmlRole role);
+/// The value points into `markup`, which must have the same bytes as the fragment's.
+Value xmlValueOf(Workspace& workspace, const XmlFragment& fragment, std::string_view markup,
+                 const KeyIndex& lists, XmlRole role);
 
 }  // namespace fieldwright

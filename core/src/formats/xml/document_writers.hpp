@@ -1,0 +1,28 @@
+// The XML output section, compiled, and the writers of the document around the records.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "formats/envelope/envelope.hpp"
+#include "formats/xml/element_writer.hpp"
+
+namespace fieldwright {
+
+class XmlOutput final : public OutputFormat {
+ public:
+  [[nodiscard]] std::unique_ptr<Writer> open(Context& context) const override;
+
+  /// The elements around the records, and then the records' own. With `single` only `root`, if it is given.
+  std::vector<std::string_view> names;
+  Envelope envelope;
+  XmlStyle style;
+  bool declaration = true;
+  /// Namespace declarations first.
+  std::vector<Member> rootAttributes;
+  /// The same declarations.
+  const XmlBinding* namespaces = nullptr;
+};
+
+}  // namespace fieldwright

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/xml/options.hpp"
+
+namespace fieldwright {
+
+/// How far the record paths have come at one element.
+class XmlPathMatcher {
+ public:
+  enum class Match : std::uint8_t { None, Ancestor, Record };
+
+  /// At the document, outside its root.
+  void start(std::span<const XmlPath> paths);
+  /// At a child of `outer`.
+  void enter(const XmlPathMatcher& outer, std::string_view name);
+  /// What a child of that name is.
+  [[nodiscard]] Match match(std::string_view name) const;
+  /// Whether this element may be a record's `$parent` of that level, from 0.
+  [[nodiscard]] bool mayBeParent(std::size_t level) const;
+
+  /// The name of the first element inside `element`, a child that was read as `name`, which fits a path with
+  /// a `//`; empty if none does. With `byLocalName`, prefixes are not compared.
+  [[nodiscard]] std::string_view findRecordInside(std::string_view name, std::string_view element,
+                                                  bool byLocalName) const;
+
+ private:
+  /// The steps that are left of a path. The first is a name, or empty with a name after it.
+  using Rest = std::span<const std::string_view>;
+  void add(Rest rest);
+
+  std::vector<Rest> rests_;
+  bool byLocalName_ = false;
+  [[nodiscard]] bool fits(std::string_view step, std::string_view name) const;
+  [[nodiscard]] std::string_view search(std::string_view inner) const;
+};
+
+}  // namespace fieldwright
