@@ -43,6 +43,18 @@ test.each(blocksIn("yaml", "json"))("the mapping at %s compiles without warnings
   expect((await compile(wholeMapping(parse(code)))).warnings).toEqual([]);
 });
 
+const recipes = pages
+  .find(({ path }) => path === "docs/recipes.md")
+  .text.split(/^### /m)
+  .slice(1)
+  .map((section) => [section.split("\n", 1)[0], ...[...section.matchAll(FENCED)].map(([, , code]) => code)]);
+
+test.each(recipes)("the recipe '%s' gives what it shows", async (_name, mapping, shown) => {
+  const [input, output] = shown.split(/^(?=out )/m).map((lines) => lines.replace(/^.{5}/gm, ""));
+  const { text, warnings } = (await compile(wholeMapping(parse(mapping)))).run(input);
+  expect({ text, warnings }).toEqual({ text: output, warnings: [] });
+});
+
 const commands = blocksIn("sh").flatMap(([place, code]) =>
   [...code.matchAll(/^(?:fieldwright|npm start --) (.*examples\/.*?)(?: +#.*)?$/gm)].map(([, line]) => [
     line,

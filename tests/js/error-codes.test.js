@@ -4,23 +4,24 @@ import { expect, test } from "vitest";
 const root = new URL("../../", import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), "utf8");
 
-const source = ["core/src/", "wasm/src/", "wasm/bindings/"]
-  .flatMap((folder) => readdirSync(new URL(folder, root), { recursive: true }).map((name) => folder + name))
-  .filter((path) => /\.(cpp|hpp|ts)$/.test(path))
-  .map(read)
-  .join("\n");
+const sourceIn = (folder) =>
+  readdirSync(new URL(folder, root), { recursive: true })
+    .filter((name) => /\.(cpp|hpp|ts)$/.test(name))
+    .map((name) => read(folder + name))
+    .join("\n");
 
-/** The ways that the source spells a code where it makes a diagnostic. */
+const ofCore = [...read("core/src/base/codes.hpp").matchAll(/X\((\w+), "(\w+)"\)/g)];
+/** The ways that TypeScript spells a code where it makes a diagnostic. */
 const CODES = [
-  // In C++ the parts of the message follow it.
-  /(?<!choice|Type::Call)[(,]\s*"([a-z_]+)",\s*\{(?!\})/g,
-  // An XML fault's code comes after its hint.
-  /"\},\s*"([a-z_]+)"\);/g,
-  /\b(?:fail|failRecord|failRun|failure|makeDiagnostic|makeWarning)\(\s*"([a-z_]+)"/g,
-  /\bcode(?::| ==?=?) "([a-z_]+)"/g,
-  /"((?:bad|invalid|limit)_[a-z_]+)"/g,
+  /\bfailure\(\s*"([a-z_]+)"/g,
+  /\bcode(?::| ===?) "([a-z_]+)"/g,
+  /"((?:bad|invalid|wasm)_[a-z_]+)"/g,
 ];
-const inSource = new Set(CODES.flatMap((pattern) => [...source.matchAll(pattern)].map(([, code]) => code)));
+const script = sourceIn("wasm/src/");
+const inSource = new Set([
+  ...ofCore.map(([, , code]) => code),
+  ...CODES.flatMap((pattern) => [...script.matchAll(pattern)].map(([, code]) => code)),
+]);
 
 const [, tables] = /^## Error codes$(.*?)^## /ms.exec(read("docs/limits.md"));
 const firstCells = tables.match(/^\| `[^|]*/gm).join();
@@ -28,4 +29,9 @@ const listed = new Set([...firstCells.matchAll(/`([a-z_]+)`/g)].map(([, code]) =
 
 test("docs/limits.md lists every code in the source, and no other", () => {
   expect([...listed].sort()).toEqual([...inSource].sort());
+});
+
+test("the core gives every code that it declares", () => {
+  const used = new Set((sourceIn("core/src/") + sourceIn("wasm/bindings/")).match(/(?<=Code::)\w+/g));
+  expect(ofCore.map(([, name]) => name).filter((name) => !used.has(name))).toEqual([]);
 });

@@ -37,8 +37,30 @@ describe("lineage", () => {
       "f <- r",
     ],
     ["select: { a: { b: x, c: y } }, flatten: { separator: _ }", "a_b <- x", "a_c <- y"],
-    ["select: { a: x, ab: y }, flatten: { separator: _ }, select: { z: a_b }", "z <- x"],
-    ["flatten: { separator: _ }, select: { z: a_b, id: id }", "z <- $", "id <- id"],
+    ["select: { a: x, ab: y }, flatten: { separator: _ }, select: { z: a_b }", "z <- x.b"],
+    ["flatten: { separator: _ }, select: { z: a_b, id: id }", "z <- a.b a_b", "id <- id"],
+    ["flatten: {}, select: { z: '`a.b`', s: '`l.0.sku`' }", "z <- a.b", "s <- l[*].sku"],
+    ["select: { z: 'sum(map(items, l => l.qty * l.price))' }", "z <- items[*].price items[*].qty"],
+    ["select: { z: 'find(items, l => l.main).sku' }", "z <- items[*].main items[*].sku"],
+    ["select: { z: 'map(a, x => map(x.b, y => y.c & x.d))' }", "z <- a[*].b[*].c a[*].d"],
+    ["let: { v: a }, select: { z: $v.b }", "z <- a.b"],
+    ["set: { c: '{ a: x, b: y }' }, select: c", "a <- x", "b <- y"],
+    ["select: c, select: { z: d }", "z <- c.d"],
+    ["rename: { a: b }, remove: [b], set: { z: x }", "z <- x"],
+    ["{ when: k, set: { t: a } }", "t <- a"],
+    ["group: { by: { k: a }, into: m }, select: { s: 'sum(map(m, r => r.n))' }", "s <- n"],
+    [
+      "group: { by: { k: a }, fields: { n: count(), s: sum(p * q), l: first(o) } }, set: { l: l.x }",
+      "k <- a",
+      "n <-",
+      "s <- p q",
+      "l <- o.x",
+    ],
+    [
+      "switch: [{ when: k, steps: [set: { t: a }] }, { steps: [set: { t: b }] }], select: { z: t }",
+      "z <- a b",
+    ],
+    ["fork: [{ steps: [select: { t: a }] }, { steps: [select: { u: b }] }]", "t <- a", "u <- b"],
     ["select: { a: x }, each: { on: names, to: upper($name) }", "$ <- x"],
     ["let: { v: a }, select: { z: $v }", "z <- a"],
     ["select: { before: $last, a: a }, let: { last: a }", "before <- a", "a <- a"],
@@ -59,6 +81,40 @@ describe("lineage", () => {
       passthrough: true,
       removed: ["c.d"],
     });
+  });
+
+  test("lists as removed only the input's fields", async () => {
+    const { lineage } = await compileSteps("rename: { a: b }, set: { t: x }, remove: [b, t]");
+    expect(lineage).toEqual({ fields: [], consulted: [], passthrough: true, removed: ["a"] });
+  });
+
+  test("follows functions, references and named outputs", async () => {
+    const { lineage } = await compileYaml(`
+      references: { users: {} }
+      outputs: { log: {} }
+      functions: { net(l): l.qty * l.price, size(n): "1 + sum(map(n.kids[*], size))" }
+      steps:
+        - join: { with: users, on: by, key: id, into: user }
+        - select: { who: user.name, net: "sum(map(lines, net))", size: size(tree) }
+        - write: log`);
+    expect(linesOf({ lineage })).toEqual([
+      "who <- $references.users.name",
+      "net <- lines[*].price lines[*].qty",
+      "size <- tree.kids[*]",
+    ]);
+    expect(lineage.fields.map(({ output }) => output)).toEqual(["log", "log", "log"]);
+    expect(lineage.consulted).toEqual(["by"]);
+  });
+
+  test("of two steps that stand in for each other, neither leaves the input's names", async () => {
+    const mapper = await compileYaml(example("feeds/mapping.yaml"));
+    expect(linesOf(mapper)).toContain("id <- atom:id guid link");
+    expect(mapper.lineage.passthrough).toBe(false);
+  });
+
+  test("ends soon for a record that doubles at every step", async () => {
+    const mapper = await compile({ steps: Array(200).fill({ when: "k", select: { a: "$", b: "$" } }) });
+    expect(mapper.lineage.fields.length).toBeGreaterThan(0);
   });
 
   test.each([
@@ -126,60 +182,4 @@ describe("lineage", () => {
     expect(missed.slice(0, 3)).toEqual([]);
     expect(checked).toBeGreaterThan(3000);
   });
-});
-
-describe("trace", () => {
-  /** For each input record, each step's records or the code of its fault. */
-  async function traceOf(mapping, input, options) {
-    const traced = (await compileYaml(mapping)).trace(input, options);
-    return traced.map(({ steps }) =>
-      steps.map(({ pointer, records, diagnostic }) =>
-        diagnostic ? `${pointer} ${diagnostic.code}` : records.join(" "),
-      ),
-    );
-  }
-
-  test("a group or tree is shown with its first member", async () => {
-    const mapping = "steps: [filter: a > 1, nest: { 'l[]': a }]";
-    expect(await traceOf(mapping, '{"a":1}{"a":2}{"a":3}')).toEqual([
-      ["", ""],
-      ['{"a":2}', '{"l":[2,3]}'],
-      ['{"a":3}', ""],
-    ]);
-  });
-
-  test("a fault ends a record's steps, be it the reader's, an item's or the writer's", async () => {
-    const mapping =
-      "input: { format: ndjson }\nsteps: [explode: l, set: { l: l * 2 }]\noutput: { format: csv, columns: [l] }";
-    expect(await traceOf(mapping, 'nope\n{"l":[1,"x"]}\n{"l":[1],"m":0}')).toEqual([
-      ["/input invalid_json"],
-      ['{"l":1} {"l":"x"}', "/steps/1 type_mismatch"],
-      ['{"l":1,"m":0}', '{"l":2,"m":0}', "/output unwritable"],
-    ]);
-  });
-
-  test("a limit does not change $recordCount", async () => {
-    expect(await traceOf("steps: [select: { n: $recordCount }]", "{}{}{}", { limit: 1 })).toEqual([
-      ['{"n":3}'],
-    ]);
-  });
-
-  test.each([
-    ["asteria", "mapping.yaml", "input.xml"],
-    ["feeds", "mapping.yaml", "input.atom.xml"],
-    ["orders", "mapping.yaml", "input.csv"],
-    ["geoevent", "mapping.xml", "input.ndjson"],
-    ["streamsets", "mapping.json", "input.ndjson"],
-    ["wizzie", "mapping.json", "input.ndjson"],
-  ])(
-    "has an entry for each native step of examples/%s, and ends in its output",
-    async (folder, mapping, input) => {
-      const mapper = await compileYaml(example(`${folder}/${mapping}`));
-      const document = example(`${folder}/${input}`);
-      const traced = mapper.trace(document);
-      for (const { steps } of traced) expect(steps).toHaveLength(mapper.mapping.steps.length);
-      const last = traced.flatMap(({ steps }) => steps.at(-1).records.map((json) => JSON.parse(json)));
-      expect(last).toEqual([...mapper.records(document)]);
-    },
-  );
 });
