@@ -98,6 +98,8 @@ struct Reference {
   std::string_view document;
   /// It is UTF-8 already, whatever encoding it or the mapping names.
   bool decoded = false;
+  /// It has one JSON record per line, whatever the reference's section says.
+  bool recordsIn = false;
 };
 
 struct CompileOptions {
@@ -122,7 +124,7 @@ struct RunOptions {
   bool streaming = false;
   /// Read one JSON record per line, whatever the mapping's input section says.
   bool recordsIn = false;
-  /// Write one JSON record per line, whatever the mapping's output section says.
+  /// Write one JSON record per line, whatever the mapping's output sections say.
   bool recordsOut = false;
   /// Write, in place of the output, a JSON list that shows this many records after each step.
   std::optional<std::uint64_t> trace;

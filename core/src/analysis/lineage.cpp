@@ -53,6 +53,11 @@ void Lineage::apply(const StepTree& step, State& state) {
                              areAlternatives(conditional_, step) && step.cases.empty() && !step.effect.output;
   State otherwise = isAlternative ? taken_ : state;
   if (isAlternative) state = skipped_;
+  // Such a step says that other records come with these fields of their own.
+  for (const Write& write : step.effect.mayPass ? std::span(step.effect.writes) : std::span<const Write>())
+    otherwise.record =
+        &trails_.with(*otherwise.record, write.target, trails_.read(trails_.at(*state.record, write.target)));
+  trails_.startEdit();
   skipped_ = state;
   change(step, state);
   taken_ = state;
@@ -178,8 +183,10 @@ std::string Lineage::toJson() {
   for (std::size_t output = 0; output < reached_.size(); ++output) {
     const State& state = reached_[output];
     if (state.record == nullptr) continue;
-    addFields(*state.record, "$", tree_.outputs[output], fields);
     const Trail* record = state.record;
+    const bool lostStructure = record->written == nullptr && !record->mixed.empty();
+    addFields(lostStructure ? trails_.writtenAt(*record, &tree_.outputs[output].site) : *record, "$",
+              tree_.outputs[output], fields);
     while (record->copies.empty() && record->nested != nullptr) record = record->nested;
     if (record->copies.empty() || record->written != nullptr) continue;
     if (passing.record == nullptr) passing = state;

@@ -33,6 +33,10 @@ class Projector {
   explicit Projector(const Tree& tree) : tree_(tree) {}
 
   Projection run() {
+    for (const InputTree& input : tree_.inputs) {
+      const Value name = Value::text(input.name.value_or(""));
+      if (input.schema) read({&name, input.name ? 1U : 0U}, true);
+    }
     followRecord(*this, tree_, true);
     Projection& root = root_.node;
     root.copied = copied_ && !root.kept;
@@ -66,6 +70,7 @@ class Projector {
     if (!isInput) return;
     const OutputTree& output = tree_.outputs[number];
     readAll(output.expressions);
+    if (output.schema) read({}, true);
     if (output.reads == OutputTree::Reads::CompactJson) {
       copied_ = true;
     } else {

@@ -100,7 +100,7 @@ const Trail& Trails::child(const Trail& parent, const Value& step) {
   Trail* lone = nullptr;
   for (const Trail::Part& other : parent.parts.view()) {
     if (!other.step.isText() || step.isMissing()) found = &either(*found, *other.trail);
-    if (!other.step.isText()) continue;
+    if (!other.step.isText() || step.isMissing()) continue;
     if (lone == nullptr) lone = arena_.make(Trail{.height = parent.height});
     lone->parts.push(arena_, other);
   }
@@ -241,6 +241,7 @@ void Trails::gather(Sources sources) {
 
 Sources Trails::takeGathered() {
   ++search_;
+  effort_ += gathered_.size() / 4;
   const Sources sources(copyItems(arena_.allocate<std::uint32_t>(gathered_.size()), Sources(gathered_)),
                         gathered_.size());
   gathered_.clear();

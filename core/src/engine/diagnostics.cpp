@@ -99,6 +99,13 @@ std::string diagnosticToJson(const Diagnostic& diagnostic) {
   if (!diagnostic.file.empty()) json += concat({R"(,"file":)", quoteJson(diagnostic.file)});
   addNumber("recordInFile", diagnostic.recordInFile);
   if (!diagnostic.input.empty()) json += concat({R"(,"input":)", quoteJson(diagnostic.input)});
+  if (diagnostic.path) json += concat({R"(,"path":)", quoteJson(*diagnostic.path)});
+  if (diagnostic.path || !diagnostic.sources.empty()) {
+    std::string sources;
+    for (const std::string& source : diagnostic.sources)
+      sources += concat({sources.empty() ? "" : ",", quoteJson(source)});
+    json += concat({R"(,"sources":[)", sources, "]"});
+  }
   return json += '}';
 }
 

@@ -32,8 +32,7 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
       sinks_(plan.outputs.size() + (plan.tree.mainOutput() ? 0 : 1)) {
   for (std::size_t number = 0; number < plan.outputs.size(); ++number) {
     Sink& sink = sinks_[number];
-    sink.format =
-        options.recordsOut && &sink == &sinks_.back() ? &recordLinesOutput() : plan.outputs[number].get();
+    sink.format = options.recordsOut ? &recordLinesOutput() : plan.outputs[number].get();
     sink.writer = sink.format->open(context);
     copiesInput_ = copiesInput_ || (sink.format->copiesInput && !options.trace);
     preserves_ = preserves_ || (sink.format->preserves && !options.trace && !options.recordsIn);

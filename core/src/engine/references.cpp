@@ -31,7 +31,8 @@ class ReferenceReader {
   }
 
   void read(const Reference& reference, Indexes& into) {
-    Source source(plan_, plan_.references[number_], context_, kNoNeeds, Projecting::Never);
+    Source source(plan_, plan_.references[number_], context_, kNoNeeds, Projecting::Never,
+                  reference.recordsIn);
     try {
       readRecords(source, reference);
     } catch (Failure& failure) {

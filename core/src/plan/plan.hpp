@@ -29,6 +29,12 @@ struct PlannedStep {
   const StepTree* tree = nullptr;
 };
 
+/// A write, so that it can be tried alone when a record's faults are gathered.
+struct PlannedWrite {
+  const Write* write;
+  const Node* node;
+};
+
 enum class IfEmpty : std::uint8_t { None, Once, Error };
 
 struct PlannedInput {
@@ -80,6 +86,7 @@ struct Plan {
   /// One for each of the tree's functions.
   std::vector<Routine> routines;
   std::vector<PlannedStep> steps;
+  std::vector<PlannedWrite> writes;
   std::vector<PlannedInput> inputs;
   std::vector<PlannedInput> references;
   std::vector<PlannedIndex> indexes;

@@ -132,9 +132,11 @@ PlannedInput Planner::planInput(const InputTree& input, Projection projection) {
 Edits Planner::edits(std::span<const Write> writes, bool keepsElements) {
   Edits edits;
   for (const Write& write : writes) {
+    const Node* value = node(*write.value);
+    plan_.writes.push_back({&write, value});
     edits.onlyAbsent = write.ifAbsent;
     edits.write(arena(), plan_.probeCount, write.target, write.site,
-                {.node = node(*write.value), .keepsElements = keepsElements});
+                {.node = value, .keepsElements = keepsElements});
   }
   return edits;
 }

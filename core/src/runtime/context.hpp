@@ -124,6 +124,11 @@ class Context : public Workspace {
   /// Null if that record's document has no name.
   [[nodiscard]] const File* fileOf(std::uint64_t recordNo) const;
 
+  /// With this, a step may go on past a field that fails. It then leaves the faults here, makes `record` of
+  /// its other fields, and throws the first.
+  bool allErrors = false;
+  std::vector<Diagnostic> faults;
+
   std::vector<Diagnostic> warnings;
   /// Adds a warning for the run, unless it has one of that code at that pointer.
   void warnOnce(Diagnostic warning);

@@ -75,11 +75,16 @@ class RequireStep final : public Step {
   Expressions fields_;
 };
 
+void describeCondition(Describer& describer, StepTree& step) {
+  step.effect.record = Effect::Record::Edited;
+  step.effect.consults.push_back(&describer.expression(step.setting, {.condition = true}));
+}
+
 void describeRequire(Describer& describer, StepTree& step) {
-  if (!step.setting.value.isObject()) return describeConsulting(describer, step);
+  if (!step.setting.value.isObject()) return describeCondition(describer, step);
   const Setting explain = step.setting["explain"];
   step.effect.record = Effect::Record::Edited;
-  step.effect.consults.push_back(&describer.expression(step.setting["that"]));
+  step.effect.consults.push_back(&describer.expression(step.setting["that"], {.condition = true}));
   if (!explain.present()) return;
   step.effect.consults.push_back(&describer.expression(explain));
   if (step.setting["message"].present())
@@ -99,7 +104,7 @@ constexpr OptionSpec kRequireOptions[] = {
 const StepSpec kFilterStep{
     .verb = "filter",
     .type = "expression",
-    .describe = describeConsulting,
+    .describe = describeCondition,
     .plan = planAs<FilterStep>,
     .doc = FW_DOC("Keeps the record only if the expression is true.",
                   Example{R"({"filter":"mag >= 2.5"})", R"({"mag":3.1})",

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/second_module.hpp"
 #include "tree/describer.hpp"
 #include "tree/sections.hpp"
 #include "value/workspace.hpp"
@@ -75,6 +76,19 @@ const Spec* settle(Describer& describer, Setting& section, const Value& override
   return format ? specs[*format] : nullptr;
 }
 
+std::shared_ptr<const Contract> schemaOf(Describer& describer, const Setting& section) {
+  const Setting schema = section["schema"];
+  if (!schema.value.isObject() && !schema.value.isBoolean()) return nullptr;
+  const Registry& registry = describer.registry;
+  if (registry.compileSchema == nullptr) {
+    describer.report.error(schema, Code::Unsupported, {"schemas are not in this build"},
+                           {registry.hintOnLacking != nullptr ? registry.hintOnLacking : ""});
+    return nullptr;
+  }
+  requireSecondModule();
+  return registry.compileSchema(describer, schema);
+}
+
 /// The sections under a key such as `inputs`.
 std::vector<Setting> namedSections(Report& report, const Setting& named) {
   std::vector<Setting> sections;
@@ -92,6 +106,7 @@ void Describer::describeInputs(const Value& overrides) {
                               const Value& options) {
     InputTree input{name, nullptr, section};
     input.spec = settle(*this, input.section, options, inputOptions(), registry.inputs);
+    input.schema = schemaOf(*this, input.section);
     return input;
   };
   const Setting& mapping = tree_.mapping;
@@ -114,6 +129,7 @@ void Describer::declareOutputs(const Value& overrides) {
                               const Value& options) {
     OutputTree& output = tree_.outputs.emplace_back(OutputTree{name, nullptr, section, siteOf(section)});
     output.spec = settle(*this, output.section, options, outputOptions(), registry.outputs);
+    output.schema = schemaOf(*this, output.section);
   };
   const Setting& mapping = tree_.mapping;
   for (const Setting& section : namedSections(report, mapping["outputs"])) declare(section.key, section, {});

@@ -60,6 +60,9 @@ void Describer::describe(const Setting& options) {
   }
   describeSteps(mapping["steps"], {}, tree_.steps);
   describeOutputs();
+  for (const Setting& test : mapping["tests"].children()) {
+    if (test.value.isObject()) report.check(test, "options", testOptions());
+  }
 }
 
 // Of two tables with one name, the first counts.

@@ -69,7 +69,8 @@ void Describer::describeSteps(const Setting& steps, std::string_view name, std::
     for (const StepSpec* verb : verbs) {
       StepTree step{.site = siteOf(setting), .name = setting["name"].text(name)};
       expressions_ = &step.expressions;
-      if (setting["when"].present() && verb == verbs[0]) step.when = &expression(setting["when"]);
+      if (setting["when"].present() && verb == verbs[0])
+        step.when = &expression(setting["when"], {.condition = true});
       describeStep(setting, *verb, step);
       into.push_back(std::move(step));
     }
@@ -94,7 +95,7 @@ void Describer::describeStep(const Setting& setting, const StepSpec& spec, StepT
 
 void Describer::addCase(StepTree& step, const Setting& setting) {
   Case branch;
-  if (setting["when"].present()) branch.when = &expression(setting["when"]);
+  if (setting["when"].present()) branch.when = &expression(setting["when"], {.condition = true});
   Case* const outerCase = std::exchange(case_, &branch);
   const std::size_t outerBindings = std::exchange(bindingsBeforeCase_, bindings());
   const std::uint64_t emitters = emitters_;

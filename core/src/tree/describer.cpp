@@ -135,11 +135,12 @@ const Expr& Describer::constant(const Value& value, const Site& site) {
 }
 
 const Expr& Describer::derived(const char* signature, std::initializer_list<const Expr*> operands,
-                               const Site& site) {
+                               const Site& site, const ValueType* result) {
   return add({.type = Expr::Type::Derived,
               .site = site,
               .operands = keep<const Expr*>(operands),
-              .signature = &signatureOf(signature)});
+              .signature = &signatureOf(signature),
+              .result = result});
 }
 
 const Expr& Describer::recordOfReference(std::size_t reference, const Site& site) {

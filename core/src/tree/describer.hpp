@@ -47,7 +47,8 @@ class Describer {
   const Expr& field(PathView path, const Site& site, Use use = {});
   const Expr& constant(const Value& value, const Site& site);
   /// `signature` says how the result comes from the operands.
-  const Expr& derived(const char* signature, std::initializer_list<const Expr*> operands, const Site& site);
+  const Expr& derived(const char* signature, std::initializer_list<const Expr*> operands, const Site& site,
+                      const ValueType* result = nullptr);
   const Expr& recordOfReference(std::size_t reference, const Site& site);
 
   /// The position of the one that `name` names among references or outputs. Reports an unknown one.

@@ -12,6 +12,7 @@ namespace fieldwright {
 
 struct Expr;
 struct OwnFunction;
+struct ValueType;
 
 /// How the enclosing expression or step uses a value.
 struct Use {
@@ -29,6 +30,8 @@ struct Use {
   bool written = false;
   /// The value is a key to sort or group by.
   bool key = false;
+  /// The value must be a boolean, or absent.
+  bool condition = false;
 };
 
 struct PathPart {
@@ -100,6 +103,8 @@ struct Expr {
   const Signature* signature = nullptr;
   const FunctionSpec* function = nullptr;
   const OwnFunction* callee = nullptr;
+  /// For a Derived one whose result is known better than its signature can say.
+  const ValueType* result = nullptr;
 
   /// What a path starts from; for anything else, itself.
   [[nodiscard]] const Expr& base() const { return type == Type::Path ? *operands[0] : *this; }

@@ -15,6 +15,7 @@ namespace fieldwright {
 
 class Describer;
 class Planner;
+class Types;
 struct Imported;
 struct ImportRequest;
 
@@ -74,6 +75,8 @@ struct InputSpec {
   bool binary = false;
   /// Its code, `plan` included, is in the second module.
   bool inSecondModule = false;
+  /// What its records are like, if the format alone tells.
+  const ValueType& (*recordType)(Types& types, const Value& section) = nullptr;
 };
 
 /// What is known at compile time of the records that reach an output.
@@ -114,6 +117,8 @@ struct Registry {
   std::optional<Imported> (*import)(const ImportRequest& request) = nullptr;
   /// If this registry is a part of a larger one: the hint for a name that it lacks.
   const char* hintOnLacking = nullptr;
+  /// Gives null after reporting a mistake. May be null.
+  std::shared_ptr<const Contract> (*compileSchema)(Describer& describer, const Setting& schema) = nullptr;
 };
 
 }  // namespace fieldwright

@@ -23,6 +23,8 @@ std::span<const OptionSpec> mappingOptions() {
       {"steps", "steps", FW_DOC("What is done to each record, in order.")},
       {"output", "object", FW_DOC("How the records are written.")},
       {"outputs", "object", FW_DOC("Further outputs for `write`, as `{ name: output section }`.")},
+      {"tests", "object[]",
+       FW_DOC("Sample inputs, each with the output that it should give. Runs ignore them.")},
   };
   return kKeys;
 }
@@ -44,6 +46,7 @@ std::span<const OptionSpec> inputOptions() {
       {"ifEmpty", "'none'|'once'|'error'",
        FW_DOC("What an input without records does: `none` (the default) writes none, `once` runs the steps "
               "on `{}`, `error` fails.")},
+      {"schema", "object|boolean", FW_DOC("A JSON Schema that each record must satisfy as it is read.")},
   };
   return kKeys;
 }
@@ -51,6 +54,23 @@ std::span<const OptionSpec> inputOptions() {
 std::span<const OptionSpec> outputOptions() {
   static constexpr OptionSpec kKeys[] = {
       {"format", "text", FW_DOC("The default is `ndjson`.")},
+      {"schema", "object|boolean",
+       FW_DOC("A JSON Schema that each record must satisfy as the steps leave it.")},
+  };
+  return kKeys;
+}
+
+std::span<const OptionSpec> testOptions() {
+  static constexpr OptionSpec kKeys[] = {
+      {"name", "text", FW_DOC("What the test shows.")},
+      {"input!", "any[]|text|object",
+       FW_DOC("A list of records, or a document's text. With `inputs`, an object of those.")},
+      {"expect!", "any[]|text|object",
+       FW_DOC("A list of records, or the output's text. With `outputs`, an object of those.")},
+      {"rejects", "count", FW_DOC("How many records are rejected; 0 by default.")},
+      {"variables", "object", FW_DOC("Values for the declared variables.")},
+      {"now", "count|text", FW_DOC("The clock, in epoch milliseconds or ISO 8601.")},
+      {"references", "object", FW_DOC("For each reference, a list of records or a document's text.")},
   };
   return kKeys;
 }

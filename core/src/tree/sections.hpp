@@ -14,6 +14,7 @@ std::span<const OptionSpec> stepOptions();
 std::span<const OptionSpec> inputOptions();
 std::span<const OptionSpec> outputOptions();
 std::span<const OptionSpec> limitOptions();
+std::span<const OptionSpec> testOptions();
 
 /// The type of a `format` that may name any of these.
 template <typename Spec>

@@ -11,6 +11,7 @@
 
 namespace fieldwright {
 
+class Contract;
 struct InputSpec;
 struct OutputSpec;
 struct StepSpec;
@@ -140,6 +141,7 @@ struct InputTree {
   const InputSpec* spec = nullptr;
   /// With the caller's options merged in.
   Setting section;
+  std::shared_ptr<const Contract> schema;
 };
 
 struct OutputTree {
@@ -155,6 +157,7 @@ struct OutputTree {
   Expressions consults;
   Expressions expressions;
   std::unique_ptr<Prepared> details;
+  std::shared_ptr<const Contract> schema;
 };
 
 struct Tree {

@@ -80,6 +80,7 @@ Mapper Case::compileText(std::string_view mapping, bool withOnly) const {
 RunOptions Case::runOptions() const {
   RunOptions options;
   options.keepGoing = true;
+  options.allErrors = has("allErrors") && (*this)["allErrors"].asBoolean();
   if (has("fileNames")) {
     for (const Value& name : (*this)["fileNames"].items()) options.fileNames.emplace_back(name.asText());
   }

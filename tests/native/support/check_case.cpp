@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 
 #include "base/failure.hpp"
@@ -32,6 +33,8 @@ constexpr std::array kKeys = {"name"sv,
                               "expectText"sv,
                               "rejects"sv,
                               "rejectsWith"sv,
+                              "rejectPaths"sv,
+                              "allErrors"sv,
                               "expectVariables"sv,
                               "warns"sv,
                               "refused"sv,
@@ -137,6 +140,13 @@ void checkOutcome(const Case& test, const Mapper& mapper, const Outcome& outcome
     const Diagnostic first = outcome.rejects.empty() ? Diagnostic{} : outcome.rejects[0].diagnostic;
     checkContains("the first reject", first.code + " " + first.message + " " + first.hint,
                   test["rejectsWith"]);
+  }
+  if (test.has("rejectPaths") && !outcome.rejects.empty()) {
+    std::set<std::string> found;
+    std::set<std::string> expected;
+    for (const Diagnostic& fault : outcome.rejects[0].diagnostics) found.insert(fault.path.value_or(""));
+    for (const Value& path : test["rejectPaths"].items()) expected.emplace(path.asText());
+    CHECK_MESSAGE(found == expected, describe(outcome.rejects[0].diagnostics));
   }
   if (test.has("expectVariables")) {
     checkEqualJson("the variables", outcome.summary.variables, test["expectVariables"]);
