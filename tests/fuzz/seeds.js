@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { root } from "../../wasm/toolchain/shell.js";
+import { workbookDocument, workbookSections } from "./workbook-seeds.js";
 
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
@@ -98,7 +99,11 @@ export function seedsOf(target) {
     time: timePatterns,
     json: () => documents("json", "ndjson"),
     xml: () => documents("xml"),
-    csv: () => documents("csv"),
+    csv: () => documents("csv", "text"),
+    xlsx: () => [
+      ...documents("xlsx"),
+      ...workbookSections.map((section) => input(JSON.stringify(section), "", workbookDocument)),
+    ],
     decimal: decimals,
   }[target]();
 }

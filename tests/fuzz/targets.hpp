@@ -37,6 +37,8 @@ bool checkExpression(const Input& input);
 bool checkJson(const Input& input);
 bool checkXml(const Input& input);
 bool checkCsv(const Input& input);
+/// The same, but the document may also be the XML of a workbook's parts, with form feeds between them.
+bool checkXlsx(const Input& input);
 /// Two numbers, and a byte for the places to round to.
 bool checkDecimal(const Input& input);
 /// A pattern, text to read with it, and bytes that choose a time and a zone.
@@ -52,7 +54,7 @@ inline constexpr Target kTargets[] = {
     {"wizzie", checkMapping},   {"streamsets", checkMapping}, {"geoevent", checkMapping},
     {"cdap", checkMapping},     {"mapping", checkMapping},    {"expression", checkExpression},
     {"time", checkTimePattern}, {"json", checkJson},          {"xml", checkXml},
-    {"csv", checkCsv},          {"decimal", checkDecimal},
+    {"csv", checkCsv},          {"xlsx", checkXlsx},          {"decimal", checkDecimal},
 };
 
 }  // namespace fieldwright::fuzzing

@@ -34,6 +34,7 @@ TEST_CASE("fuzz targets") {
       {"xml",
        {R"({"records":"/r/i"})", "", "<!DOCTYPE r [<!ENTITY e 'x'>]><r><i k='1'><a><b>&e;</b></a></i></r>"}},
       {"csv", {"{}", "", "a;b\r\n\"1\"\"\";2\r\n3\r\n"}},
+      {"xlsx", {R"({"columns":["a"]})", "", R"(<sheetData><row><c r="A1"><v>1</v></c></row></sheetData>)"}},
       {"decimal", {"-1.234,5", "7e-3", "\2\1"}},
   };
   for (const fuzzing::Target& target : fuzzing::kTargets) {

@@ -47,7 +47,8 @@ const Registry& fullRegistry() {
       {"compat", compatStreamSetsFunctions(), true},
       {"compat", compatGeoEventFunctions(), true},
   };
-  static constexpr const InputSpec* kInputs[] = {&kJsonInput, &kNdjsonInput, &kXmlInput, &kCsvInput};
+  static constexpr const InputSpec* kInputs[] = {&kJsonInput, &kNdjsonInput, &kXmlInput,
+                                                 &kCsvInput,  &kTextInput,   &kXlsxInput};
   static constexpr const OutputSpec* kOutputs[] = {&kNdjsonOutput, &kJsonOutput, &kXmlOutput,
                                                    &kCsvOutput,    &kTextOutput, &kSourceOutput};
   static const Registry kRegistry{kSteps, kFamilies, kSynonyms, kInputs, kOutputs, recogniseAndImport};
@@ -60,7 +61,7 @@ const Registry& slimRegistry() {
       {"number", numberFunctions()},     {"time", timeFunctions()},       {"list", listFunctions()},
       {"object", objectFunctions()},     {"other", otherFunctions()},
   };
-  static constexpr const InputSpec* kInputs[] = {&kJsonInput, &kNdjsonInput, &kCsvInput};
+  static constexpr const InputSpec* kInputs[] = {&kJsonInput, &kNdjsonInput, &kCsvInput, &kTextInput};
   static constexpr const OutputSpec* kOutputs[] = {&kNdjsonOutput, &kJsonOutput, &kCsvOutput, &kTextOutput,
                                                    &kSourceOutput};
   static const Registry kRegistry{.steps = kSteps,

@@ -112,9 +112,6 @@ class Context : public Workspace {
   /// What is being evaluated; a failure without a place of its own gets this one.
   const Site* site = nullptr;
 
-  /// The namespace prefixes that XML input has bound so far, each with its latest URI.
-  std::vector<std::pair<std::string, std::string>> inputNamespaces;
-
   /// The documents that have names, each with the number of records before it.
   struct File {
     std::string name;
