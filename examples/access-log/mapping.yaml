@@ -1,13 +1,14 @@
 version: 1
-description: The failed and the slow requests of an access log, as lines of text.
-input: { format: ndjson }
-variables: { slowMs: 1000 }
+description: The failed requests of a web server's access log, in the combined format.
+input: { format: text }
 steps:
-  - filter: status >= 400 or ms > $slowMs
+  - select: >-
+      capture(line, '^(?<client>\S+) \S+ \S+ \[(?<time>.+?)\] "(?<request>.*?)" (?<status>\d{3}) ')
+  - filter: number(status) >= 400
   - set:
       request: capture(request, '^(?<method>\S+) (?<path>[^?\s]+)')
-      time: formatTime(time, 'HH:mm:ss')
-      level: classify(status, [399, 499, 599], ['SLOW', 'WARN', 'ERROR'])
+      time: formatTime(parseTime(time, 'dd/MMM/yyyy:HH:mm:ss Z'), 'HH:mm:ss')
+      level: if(number(status) >= 500, 'ERROR', 'WARN')
 output:
   format: text
-  line: join([time, padEnd(level, 5), status, request.method, request.path], ' ')
+  line: join([time, padEnd(level, 5), status, client, request.method, request.path], ' ')
