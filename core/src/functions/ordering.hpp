@@ -25,6 +25,8 @@ class KeyOrder {
   /// After the last comparison: warns if the keys were all numerals in text, and numbers would have had
   /// another order.
   void warnOfNumerals(Context& context, const Site& site) const;
+  /// Whether some key was text that is no numeral, which rules that warning out.
+  [[nodiscard]] bool hasSeenWords() const { return !onlyNumerals_; }
 
  private:
   struct Clash {
