@@ -47,6 +47,7 @@
   X(NotSingle, "not_single")                   \
   X(NumeralsAsText, "numerals_as_text")        \
   X(OtherDefinition, "other_definition")       \
+  X(OtherSheet, "other_sheet")                 \
   X(Overwritten, "overwritten")                \
   X(PathNotFound, "path_not_found")            \
   X(QuotedTab, "quoted_tab")                   \
@@ -60,6 +61,7 @@
   X(SpacedCells, "spaced_cells")               \
   X(Stopped, "stopped")                        \
   X(Syntax, "syntax")                          \
+  X(TotalRow, "total_row")                     \
   X(TypeMismatch, "type_mismatch")             \
   X(UndeclaredEntity, "undeclared_entity")     \
   X(UnknownDefinition, "unknown_definition")   \

@@ -193,6 +193,8 @@ constexpr OptionSpec kSortKeyOptions[] = {
 
 void describeSort(Describer& describer, StepTree& step) {
   step.effect.record = Effect::Record::Edited;
+  // A record that is rejected once released is reported whole.
+  step.effect.readsAll = true;
   auto directions = std::make_unique<SortDirections>();
   const std::vector<Setting> keys = step.setting.oneOrMany();
   if (keys.empty()) describer.report.error(step.setting, Code::BadOption, {"'sort' needs at least one key"});

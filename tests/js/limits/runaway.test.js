@@ -55,10 +55,51 @@ test.each([
   ["one group", { ...NDJSON, steps: [{ group: { by: { k: 1 }, into: "all", sorted: true } }] }, "", "{}\n"],
   ["many groups", { ...NDJSON, steps: [{ group: { by: { k: "$recordNo" }, into: "all" } }] }, "", "{}\n"],
   ["nest", { ...NDJSON, steps: [{ nest: { "all[]": "$recordNo" } }] }, "", "{}\n"],
+  ["sort", { ...NDJSON, steps: [{ sort: "$recordNo" }] }, "", "{}\n"],
+  ["distinct", { ...NDJSON, steps: [{ distinct: "$recordNo" }] }, "", "{}\n"],
+  ["collect", { ...NDJSON, steps: [{ group: { fields: { all: "collect($recordNo)" } } }] }, "", "{}\n"],
   ["a JSON parent", { input: { records: "/d" }, ...WITH_PARENT }, '{"d":[', "{},"],
   ["an XML parent", { ...XML, ...WITH_PARENT }, "<r>", "<a/>"],
 ])("endless input that is held for %s is refused", (_what, mapping, start, unit) =>
   expectStopped(mapping, endless(start, unit), "limit_held_bytes", 64),
+);
+
+test.each([
+  [
+    "totals",
+    [
+      {
+        group: {
+          by: { k: "$recordNo % 50" },
+          fields: { s: "sum(n / 3)", l: "last($)", m: "max(t & $recordNo)" },
+        },
+      },
+    ],
+  ],
+  ["a sort with a limit", [{ sort: { by: "$recordNo", order: "desc" } }, { limit: 100 }]],
+])("%s take no more memory for more input", async (_what, steps) => {
+  const input = endless("", `{"n":1,"t":"${"x".repeat(200)}"}\n`, 512);
+  expect(await verdict({ ...NDJSON, steps }, input, { way: "stream", limits: { heldBytes: MiB } })).toBe(
+    "ok",
+  );
+  expect(wasmBytes()).toBeLessThan(8 * MiB);
+});
+
+test.each([
+  [{ group: { by: { k: "n" }, into: "all" } }, /'fields'.*'sorted'.*select/],
+  [{ nest: { "all[]": "$recordNo" } }, /'sorted'.*'fields'/],
+  [{ sort: "n" }, /Select.*'limit'/],
+])("past heldBytes, %j is told what would avoid it", async (step, hint) => {
+  const mapper = await compile({ steps: [step] }, { limits: { heldBytes: 10_000 } });
+  expect(() => mapper.run('{"n":1}'.repeat(5000))).toThrow(hint);
+});
+
+test.each([
+  ["without end", { "f(n)": "f(n + 1)" }, "limit_depth"],
+  ["between two functions", { "f(n)": "[g(n)]", "g(n)": "{ a: try(f(n)) }" }, "limit_depth"],
+  ["that doubles", { "f(n)": "if(n > 60, 1, f(n + 1) + f(n + 1))" }, "limit_work"],
+])("recursion %s is refused", (_what, functions, code) =>
+  expectStopped({ functions, ...selecting("f(0)") }, "{}", code, 16),
 );
 
 test("entities that double thirty times are refused", () => {

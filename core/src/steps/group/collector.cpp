@@ -121,7 +121,7 @@ class GroupCollector final : public Collector {
     for (Aggregate::Seen& seen : merged) {
       seen.kinds |= wire.take<std::uint8_t>();
       seen.terms.add(wire.take<Aggregate::Seen::Terms>());
-      const bool mayWarn = (seen.kinds & kText) != 0;
+      const bool mayWarn = (seen.kinds & kText) != 0 && !seen.texts.hasSeenWords();
       if (mayWarn || std::popcount(seen.kinds) > 1 || !seen.terms.addExactly()) return false;
     }
     seen_ = std::move(merged);
