@@ -47,6 +47,9 @@ class Arranger {
     }
     // Beside text, white space is text too.
     const bool indents = text_.isAbsent() && lastElement_ != nullptr;
+    // Without a child element it would become text.
+    const bool keepsSpace =
+        !indents || std::any_of(fields_.data(), fields_.data() + fields_.size(), hasElements);
     std::string_view indentation;
     for (const Piece& piece : pieces_.view()) {
       if (piece.type == PieceType::Element) {
@@ -56,6 +59,8 @@ class Arranger {
       } else if (indents && piece.type == PieceType::Blank && &piece < lastElement_ &&
                  (&piece)[1].type == PieceType::Element) {
         indentation = piece.markup;
+      } else if (piece.type == PieceType::Blank && !keepsSpace) {
+        continue;
       } else if (piece.type == PieceType::Note || keepsText_ || (indents && piece.type == PieceType::Blank)) {
         children_.push(workspace_.arena, {piece.type, piece.markup});
       } else if (piece.type == PieceType::Text) {
@@ -84,6 +89,11 @@ class Arranger {
     bool placed = false;
     std::size_t added = 0;
   };
+
+  static bool hasElements(const Field& field) {
+    return std::any_of(field.items.begin(), field.items.end(),
+                       [](const Value& item) { return !item.isAbsent() || item.hasMembers(); });
+  }
 
   void addField(const Member& member) {
     const std::span<const Value> items =
@@ -121,8 +131,7 @@ class Arranger {
     const std::span<Piece> pieces = pieces_.view();
     // The text of `<a/>` is at its very end.
     const auto after = std::partition_point(pieces.begin(), pieces.end(), [&](const Piece& piece) {
-      return std::less<>()(piece.markup.data() + (plain ? 1 : 0), at) ||
-             piece.markup.data() + (plain ? 1 : 0) == at;
+      return std::less_equal<>()(piece.markup.data() + (plain ? 1 : 0), at);
     });
     if (after == pieces.begin() || after[-1].type != PieceType::Element) return nullptr;
     const std::string_view markup = after[-1].markup;

@@ -1,3 +1,4 @@
+#include "base/utf8.hpp"
 #include "json/json.hpp"
 #include "targets.hpp"
 #include "targets/runs.hpp"
@@ -61,6 +62,44 @@ class ReaderUnderTest {
                 "members left as text are the same members");
   }
 
+  /// Without steps `preserve` copies the document. With some, its output reads back as the edited records.
+  void requirePreserving(std::string_view format, std::string_view edits, bool readsBack) const {
+    const std::string output = concat({R"("output":{"preserve":true,"format":")", format, "\"}"});
+    const std::optional<Mapper> copying = with(output);
+    const std::optional<Mapper> editing = with(concat({edits, ",", output}));
+    const std::optional<Mapper> plain = with(edits);
+    if (!copying || !editing || !plain) return;
+    const Transcript copied = transcribe(*copying, document_);
+    const bool recoded = section_.find("encoding") != std::string::npos ||
+                         document_.find("encoding") != std::string_view::npos ||
+                         document_.find('\0') != std::string_view::npos ||
+                         findInvalidUtf8(document_) != std::string_view::npos;
+    if (!copied.failure.empty() || copied.counts.rejected > 0 || recoded) return;
+    requireSame(document_, copied.output, "preserve copies the document");
+    const Transcript edited = transcribe(*editing, document_);
+    if (!edited.failure.empty() || edited.counts.rejected > 0) return;
+    requireSame(edited.output, transcribe(*editing, document_, 3).output,
+                "preserve writes the same from chunks");
+    const Transcript read = transcribe(with(R"("steps":[])").value(), edited.output);
+    if (read.remarks.find("limit_") != std::string::npos) return;
+    require(read.failure.empty() && read.counts.read == edited.counts.written,
+            {"the edited document has the records that were written: ", read.remarks, edited.output});
+    if (readsBack)
+      requireSame(transcribe(*plain, document_).output, read.output, "the edited records read back");
+  }
+
+  /// `lenient` reads strict JSON as it is read without.
+  void requireLenientChangesNothing(const Transcript& strict) const {
+    if (!strict.failure.empty() || strict.counts.rejected > 0 ||
+        section_.find("lenient") != std::string::npos)
+      return;
+    const std::string rest = section_ == "{}" ? "}" : concat({",", std::string_view(section_).substr(1)});
+    const std::optional<Mapper> lenient =
+        tryCompile(concat({R"({"input":{"lenient":true)", rest, "}"}), options_);
+    requireSame(strict.output, transcribeInChunks(lenient.value(), document_).output,
+                "lenient reads strict JSON alike");
+  }
+
  private:
   Arena arena_;
   std::string_view document_;
@@ -79,6 +118,8 @@ bool checkJson(const Input& input) {
   if (!run) return false;
   reader.requireProjectionChangesNothing();
   reader.requireVerbatimChangesNothing();
+  reader.requireLenientChangesNothing(*run);
+  reader.requirePreserving("json", R"x("steps":[{"filter":"$recordNo % 3 != 1"},{"set":{"b":1}}])x", true);
   static_cast<void>(reader.copy(kWithParent));
   static const Mapper lines = Mapper::compile(R"({"input":{"format":"ndjson"}})");
   requireSame(run->output, transcribe(lines, run->output).output, "the records read back as they are");
@@ -91,14 +132,26 @@ bool checkXml(const Input& input) {
   if (!run) return false;
   if (input[0].find("repeats") == std::string_view::npos) reader.requireProjectionChangesNothing();
   static_cast<void>(reader.copy(input[2].size() % 2 == 0 ? kWithParent : R"("output":{"format":"xml"})"));
+  reader.requirePreserving(
+      "xml",
+      R"x("steps":[{"filter":"$recordNo != 2"},{"rename":{"a":"z9"}},{"remove":"b[0]"},{"set":{"@k":"'<'","c.d":1}}])x",
+      false);
   return run->counts.written > 0;
 }
 
 bool checkCsv(const Input& input) {
-  const ReaderUnderTest reader(input, "csv");
+  Arena arena;
+  const Value section = parseObject(arena, input[0]);
+  const auto has = [&section](std::string_view option) { return !section.field(option).isMissing(); };
+  const ReaderUnderTest reader(input, input[0].find("\"text\"") == std::string_view::npos ? "csv" : "text");
   const std::optional<Transcript> run = reader.copy();
   if (!run) return false;
-  reader.requireProjectionChangesNothing();
+  // The header that is found depends on what is read.
+  if (!has("header")) reader.requireProjectionChangesNothing();
+  static_cast<void>(
+      reader.copy(R"("steps":[{"set":{"c":"[a, b]"}}],"output":{"format":"csv","columns":"all"})"));
+  // Null and missing are written as empty cells.
+  if (has("nulls") || has("ragged")) return run->counts.written > 0;
   const Transcript written =
       reader.copy(R"("output":{"format":"csv","guardFormulas":false,"bom":true})").value();
   if (!run->failure.empty() || run->counts.written == 0 || written.counts.written != run->counts.written)
