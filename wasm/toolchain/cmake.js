@@ -43,8 +43,11 @@ function configureAndBuild(name, { options, targets, source = root, launcher, en
   return folder;
 }
 
-/** @returns {string} The folder that holds fieldwright.wasm and fieldwright.js. */
-export function buildWasm() {
+/**
+ * @param {string[]} [targets]
+ * @returns {string} The folder that holds the modules and their loaders.
+ */
+export function buildWasm(targets = ["fieldwright_wasm"]) {
   const { emcmake, env } = ensureEmscripten();
   const dev = process.env.FIELDWRIGHT_DEV === "1";
   const flavour = dev
@@ -53,7 +56,7 @@ export function buildWasm() {
   announce(`Building the WebAssembly module${dev ? " for development" : ""}`);
   return configureAndBuild(dev ? "wasm-dev" : "wasm", {
     options: [...flavour, "-DFIELDWRIGHT_SPLIT=ON"],
-    targets: ["fieldwright_wasm"],
+    targets,
     launcher: emcmake,
     env,
   });
