@@ -17,6 +17,7 @@
 #include "fieldwright/fieldwright.hpp"
 #include "host.hpp"
 #include "reply.hpp"
+#include "tasks.hpp"
 
 namespace fieldwright {
 namespace {
@@ -42,7 +43,7 @@ enum RunFlag : std::uint8_t {
   kCutShort = 128,
 };
 
-enum class Ending : std::uint8_t { None, Document, Input };
+enum class Ending : std::uint8_t { None, Document, Input, BrokenDocument, BrokenInput };
 enum class Topic : std::uint8_t { Mapping, Lineage };
 
 Exchange exchange;
@@ -116,8 +117,8 @@ Address compile() {
     for (std::string& name : arguments.names)
       options.functions.push_back(javaScriptFunction(std::move(name), options.functions.size()));
     try {
-      auto mapper = std::make_unique<Mapper>(
-          Internals::compile(fullRegistry(), arguments.subject, options, javaScriptHost()));
+      auto mapper = std::make_unique<Mapper>(Internals::compile(
+          FIELDWRIGHT_SLIM ? slimRegistry() : fullRegistry(), arguments.subject, options, javaScriptHost()));
       reply.addMapper(*mapper);
       return addressOf(mapper.release());
     } catch (const SecondModuleNeeded&) {
@@ -212,12 +213,17 @@ void publishProgress(const Run& run) {
 }
 
 /// Commits what was written since `reserve` and maps as far as it can. Returns Run::State plus one.
+/// Staged: the cause, if the document is broken.
 Address advance(Address handle, std::size_t committed, unsigned ending) {
   exchange.outputSize = 0;
   return guarded([&] {
     Run& run = objectAt<Run>(handle);
     if (committed != 0) run.commit(committed);
-    if (Ending(ending) != Ending::None) run.endDocument(Ending(ending) == Ending::Input);
+    if (Ending(ending) >= Ending::BrokenDocument) {
+      run.breakDocument(takeStaged().subject, Ending(ending) == Ending::BrokenInput);
+    } else if (Ending(ending) != Ending::None) {
+      run.endDocument(Ending(ending) == Ending::Input);
+    }
     const Address state = replyingWithError([&] {
       const Run::State reached = run.advance();
       if (reached == Run::State::Done) reply.addSummary(run.summary());
@@ -227,6 +233,26 @@ Address advance(Address handle, std::size_t committed, unsigned ending) {
     return state;
   });
 }
+
+#if !FIELDWRIGHT_SLIM
+/// The answer is the exchange's output. `handle` is a run or 0; tasks.cpp says what is staged.
+Address perform(unsigned task, Address handle) {
+  // Only what is reached through a pointer can be in the second module.
+  static decltype(&performTask) volatile const kPerformTask = performTask;
+  static std::string answer;
+  return guarded([&] {
+    Run* const run = handle == 0 ? nullptr : &objectAt<Run>(handle);
+    answer.clear();
+    const Address result = replyingWithError([&] {
+      answer = kPerformTask(Task(task), run, takeStaged());
+      return kSucceeded;
+    });
+    if (run != nullptr) publishProgress(*run);
+    publishOutput(answer);
+    return result;
+  });
+}
+#endif
 
 template <typename T>
 Address destroy(Address handle) {
@@ -247,6 +273,9 @@ EMSCRIPTEN_BINDINGS(fieldwright) {
   emscripten::function("reserve", &reserve);
   emscripten::function("advance", &advance);
   emscripten::function("showOutput", &showOutput);
+#if !FIELDWRIGHT_SLIM
+  emscripten::function("perform", &perform);
+#endif
   emscripten::function("destroyMapper", &destroy<Mapper>);
   emscripten::function("destroyRun", &destroy<Run>);
 }

@@ -11,6 +11,8 @@ export interface Bindings {
   reserve(run: number, capacity: number, markDecoded: boolean): number;
   advance(run: number, committed: number, ending: number): number;
   showOutput(run: number, named: number): number;
+  /** The slim module lacks this. */
+  perform(task: number, run: number): number;
   destroyMapper(mapper: number): number;
   destroyRun(run: number): number;
 }

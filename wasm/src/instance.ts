@@ -22,6 +22,17 @@ export const Slot = {
 /** `Role` in wasm/bindings/arguments.hpp. */
 const Role = { subject: 0, options: 1, name: 2, referenceName: 3, decodedDocument: 4, document: 5 } as const;
 
+/** `Task` in wasm/bindings/tasks.hpp. */
+export const Task = {
+  startPiece: 0,
+  endPiece: 1,
+  takePiece: 2,
+  decode: 3,
+  inspect: 4,
+  suggest: 5,
+  survey: 6,
+} as const;
+
 /** The text arguments of one call; wasm/bindings/bindings.cpp says which it takes. */
 export interface Arguments {
   subject?: string;
@@ -65,6 +76,7 @@ export class Instance {
   readonly #exchangeAt: number;
   #crash: MappingError | undefined;
   #exhausted = false;
+  #secondModule: WebAssembly.Module | undefined;
 
   constructor(module: WebAssembly.Module) {
     this.bindings = createBindings({
@@ -81,9 +93,11 @@ export class Instance {
     this.#exchangeAt = this.bindings.initialize(Math.random() * Number.MAX_SAFE_INTEGER);
   }
 
-  /** The second module fills its own places in this one's function table. */
+  /** The second module fills its own places in this one's function table and memory. */
   linkSecondModule(module: WebAssembly.Module): void {
+    if (module === this.#secondModule) return;
     new WebAssembly.Instance(module, { primary: this.#exports });
+    this.#secondModule = module;
     this.call(this.bindings.noteSecondModuleLinked);
   }
 
@@ -109,6 +123,11 @@ export class Instance {
   /** Valid until the next call into wasm. */
   view(at: number, size: number): Bytes {
     return this.heap.subarray(at, at + size);
+  }
+
+  /** A view of the output that the last call pointed to. */
+  shownOutput(): Bytes {
+    return this.view(this.exchange[Slot.outputAt], this.exchange[Slot.outputSize]);
   }
 
   /** Returns 0 if the call failed. The bindings throw nothing, so whatever comes out of them is a trap. */

@@ -1,6 +1,6 @@
 import { failure, type MappingError } from "./errors.ts";
-import { type Instance, type Reply, Slot } from "./instance.ts";
-import { currentInstance } from "./loader.ts";
+import { type Instance, type Reply, Slot, Task } from "./instance.ts";
+import { currentInstance, linkSecondModule } from "./loader.ts";
 import type { Plan } from "./plan.ts";
 import { requireWellFormed, textEncoder } from "./text.ts";
 import type { Bytes, Chunk, Counts, RunOptions, Summary } from "./types.ts";
@@ -20,7 +20,7 @@ export const Flag = {
   skipBadFiles: 64,
   cutShort: 128,
 } as const;
-const Ending = { none: 0, document: 1, input: 2 } as const;
+const Ending = { none: 0, document: 1, input: 2, brokenDocument: 3, brokenInput: 4 } as const;
 const State = { failed: 0, needsInput: 1, paused: 2, done: 3 } as const;
 
 export type { Chunk };
@@ -58,6 +58,7 @@ export class Job {
   #error: MappingError | undefined;
   #watched = false;
   #fed = 0;
+  #cause: string | undefined;
   #ending: number = Ending.none;
   /** By input: whether its current document has had any bytes. */
   readonly #begun: boolean[] = [];
@@ -126,8 +127,11 @@ export class Job {
     this.#fed = size;
   }
 
-  endDocument(last: boolean): void {
-    this.#ending = last ? Ending.input : Ending.document;
+  /** With a `cause`, it could not be read to its end: that is the run's error, or with `skipBadFiles` a reject. */
+  endDocument(last: boolean, cause?: string): void {
+    if (cause === undefined) this.#ending = last ? Ending.input : Ending.document;
+    else this.#ending = last ? Ending.brokenInput : Ending.brokenDocument;
+    this.#cause = cause;
     this.#begun[this.wantedInput] = false;
   }
 
@@ -140,19 +144,14 @@ export class Job {
     this.#requireOpen();
     const handle = this.#handle;
     this.#plan.lendFunctionsTo(instance);
+    if (this.#ending >= Ending.brokenDocument) instance.stage({ subject: this.#cause });
     this.#state = instance.attempt(instance.bindings.advance, handle, this.#fed, this.#ending);
     this.#fed = 0;
     this.#ending = Ending.none;
     this.#reply = instance.reply();
     if (this.#state === State.failed) this.#error = instance.errorIn(this.#reply);
 
-    const { exchange } = instance;
-    const { counts } = this;
-    this.wantedInput = exchange[Slot.wantedInput];
-    counts.read = exchange[Slot.read];
-    counts.written = exchange[Slot.written];
-    counts.filtered = exchange[Slot.filtered];
-    counts.rejected = exchange[Slot.rejected];
+    this.#readProgress();
     const ends = this.#error !== undefined || this.done;
     const output = this.#shownOutput(copy || ends);
     for (let named = 0; named < this.named.length; named++) {
@@ -161,6 +160,30 @@ export class Job {
     }
     if (ends) this.close();
     return output;
+  }
+
+  // These three are `Engine`'s in core/src/engine/engine.hpp. They need `load(platform, "importers")`.
+
+  startPiece(): boolean {
+    return this.#perform(Task.startPiece).length > 0;
+  }
+
+  endPiece(): Bytes {
+    return this.#perform(Task.endPiece).slice();
+  }
+
+  /** If true, `settle` comes next, as after `advance`. */
+  takePiece(report: Uint8Array): boolean {
+    const instance = this.#instance;
+    let taken = true;
+    try {
+      taken = this.#perform(Task.takePiece, report).length > 0;
+    } catch (error) {
+      this.#error = error as MappingError;
+    }
+    this.#reply = taken ? instance.reply() : undefined;
+    this.#readProgress();
+    return taken;
   }
 
   /** Calls the handlers, now that wasm has returned, and throws the error that ended the run, if any. */
@@ -202,12 +225,31 @@ export class Job {
     this.#instance.closeRun(handle);
   }
 
+  #readProgress(): void {
+    const { exchange } = this.#instance;
+    const { counts } = this;
+    this.wantedInput = exchange[Slot.wantedInput];
+    counts.read = exchange[Slot.read];
+    counts.written = exchange[Slot.written];
+    counts.filtered = exchange[Slot.filtered];
+    counts.rejected = exchange[Slot.rejected];
+  }
+
   #shownOutput(copy: boolean): Bytes {
     const { exchange, heap } = this.#instance;
     const at = exchange[Slot.outputAt];
     const size = exchange[Slot.outputSize];
     if (size === 0) return NO_OUTPUT;
     return copy ? heap.slice(at, at + size) : heap.subarray(at, at + size);
+  }
+
+  #perform(task: number, document?: Uint8Array): Bytes {
+    const instance = this.#instance;
+    this.#requireOpen();
+    linkSecondModule(instance);
+    if (document) instance.stage({ documents: [["", document]] });
+    instance.call(instance.bindings.perform, task, this.#handle);
+    return instance.shownOutput();
   }
 
   /** Returns how many UTF-16 units went in. */

@@ -22,6 +22,8 @@ interface Description {
   outputs: OutputDescription[];
   outputNames: string[];
   hasReferences: boolean;
+  /** Its input can be mapped in pieces. */
+  splits: boolean;
   warnings: Diagnostic[];
 }
 
@@ -33,7 +35,7 @@ export interface Attachments {
 }
 
 /** `kNeedsSecondModule` and `Topic` in wasm/bindings/bindings.cpp. */
-export const NEEDS_SECOND_MODULE = 2;
+const NEEDS_SECOND_MODULE = 2;
 const TOPICS = ["describeMapping", "describeLineage"] as const;
 
 /** A mapping's text, compiled in whichever instance needs it. So a mapper outlives eviction and a trap. */

@@ -8,16 +8,15 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { join, relative } from "node:path";
-import { bundleElement, bundleEntries } from "./bundle.js";
+import { basename, dirname, join, relative } from "node:path";
+import { bundleElement, bundleEntries, esbuild } from "./bundle.js";
 import { buildWasm } from "./cmake.js";
 import { ensurePackages, runPackage } from "./packages.js";
 import { announce, root, SetupError } from "./shell.js";
-import { splitWasm } from "./split.js";
+import { arrangeWasm, splitWasm } from "./split.js";
 
 const dist = join(root, "dist");
-const WASM_URL = /new URL\(.fieldwright\.wasm.[^)]*\)\.href/;
-const QUIET = "--log-level=warning";
+const WASM_URL = /new URL\(.\w+\.wasm.[^)]*\)\.href/;
 
 /**
  * @param {string} path
@@ -27,24 +26,48 @@ function writeIfChanged(path, content) {
   if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(content))) writeFileSync(path, content);
 }
 
-/** @param {string} folder */
-function packageWasm(folder) {
-  const keepNames = process.env.FIELDWRIGHT_PROFILE === "1" || process.env.FIELDWRIGHT_DEV === "1";
-  const [main, importers] = [join(dist, "fieldwright.wasm"), join(dist, "importers.wasm")];
-  const stamp = join(root, "build", "wasm-packaged");
-  const flavour = `${folder} ${keepNames}`;
-  const sources = [relative(root, join(folder, "fieldwright.wasm")), "wasm/toolchain"];
-  if (isCurrent(importers, stamp, sources) && readFileSync(stamp, "utf8") === flavour) return;
-  announce("Splitting off the importers");
-  splitWasm(folder, { main, importers }, { keepNames });
-  const [mainText, importersText] = [main, importers].map((file) => readFileSync(file, "base64"));
-  const embedded = `export const main = "${mainText}";\nexport const importers = "${importersText}";\n`;
-  writeFileSync(join(dist, "wasm-base64.js"), embedded);
+/**
+ * @param {string} built The loader that Emscripten wrote.
+ * @param {string} folder
+ */
+function packageGlue(built, folder) {
   // The loader never fetches the wasm, but a bundler that saw its URL there would ship the file regardless.
-  const glue = readFileSync(join(folder, "fieldwright.js"), "utf8");
+  const glue = readFileSync(built, "utf8");
   if (!WASM_URL.test(glue)) throw new SetupError(`Emscripten's loader no longer holds ${WASM_URL}`);
-  writeFileSync(join(dist, "glue.js"), glue.replace(WASM_URL, '""'));
-  runPackage("esbuild", ["dist/glue.js", "--minify", "--outfile=dist/glue.js", "--allow-overwrite", QUIET]);
+  esbuild({
+    stdin: { contents: glue.replace(WASM_URL, '""') },
+    minify: true,
+    outfile: join(folder, "glue.js"),
+  });
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} files By the name to export each under.
+ */
+function embed(path, files) {
+  const lines = Object.entries(files).map(
+    ([name, file]) => `export const ${name} = "${readFileSync(file, "base64")}";\n`,
+  );
+  writeFileSync(path, lines.join(""));
+}
+
+/**
+ * Makes a product of a linked module, unless it is current.
+ * @param {string} built
+ * @param {string} product
+ * @param {(options: { keepNames: boolean }) => void} make
+ */
+function packageWasm(built, product, make) {
+  const keepNames = process.env.FIELDWRIGHT_PROFILE === "1" || process.env.FIELDWRIGHT_DEV === "1";
+  const stamp = join(root, "build", `${basename(built)}-packaged`);
+  const flavour = `${built} ${keepNames}`;
+  const sources = [relative(root, built), "wasm/toolchain"];
+  if (isCurrent(product, stamp, sources) && readFileSync(stamp, "utf8") === flavour) return;
+  announce(`Packaging ${basename(built)}`);
+  mkdirSync(dirname(product), { recursive: true });
+  make({ keepNames });
+  packageGlue(built.replace(/wasm$/, "js"), dirname(product));
   writeFileSync(stamp, flavour);
 }
 
@@ -106,12 +129,22 @@ function buildPlayground() {
   writeFileSync(stamp, "");
 }
 
-/** All of dist/ that comes from C++. */
+/** All of dist/ that comes from C++. A development build leaves out the slim module, unless FIELDWRIGHT_SLIM=1. */
 export function buildModules() {
   ensurePackages();
-  const folder = buildWasm();
-  mkdirSync(dist, { recursive: true });
-  packageWasm(folder);
+  const withSlim = process.env.FIELDWRIGHT_DEV !== "1" || process.env.FIELDWRIGHT_SLIM === "1";
+  const folder = buildWasm(withSlim ? ["fieldwright_wasm", "slim_wasm"] : ["fieldwright_wasm"]);
+  const files = { main: join(dist, "fieldwright.wasm"), importers: join(dist, "importers.wasm") };
+  packageWasm(join(folder, "fieldwright.wasm"), files.importers, (options) => {
+    splitWasm(folder, files, options);
+    embed(join(dist, "wasm-base64.js"), files);
+  });
+  if (!withSlim) return;
+  const slim = join(dist, "slim", "slim.wasm");
+  packageWasm(join(folder, "slim.wasm"), slim, (options) => {
+    arrangeWasm(join(folder, "slim.wasm"), slim, options);
+    embed(join(dist, "slim", "slim-base64.js"), { main: slim });
+  });
 }
 
 /** The rest, which needs the modules. */

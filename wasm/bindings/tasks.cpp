@@ -1,0 +1,44 @@
+#include "tasks.hpp"
+
+#include <algorithm>
+
+#include "api/internals.hpp"
+#include "formats/decoder.hpp"
+#include "host.hpp"
+
+namespace fieldwright {
+namespace {
+
+/// The subject is the encoding, if one is named. The names are any of "declared" and "whole".
+std::string decode(const Arguments& arguments) {
+  const auto is = [&](std::string_view name) { return std::ranges::count(arguments.names, name) != 0; };
+  if (!arguments.subject.empty() && !isKnownEncoding(javaScriptHost(), arguments.subject))
+    throw Error({makeDiagnostic(Code::BadOption, {"unknown encoding '", arguments.subject, "'"})});
+  const std::string_view bytes = arguments.documents[0].document;
+  InputBuffer text;
+  Decoder decoder(javaScriptHost(), text, arguments.subject, is("declared"));
+  copyBytes(decoder.reserve(bytes.size()), bytes.data(), bytes.size());
+  decoder.commit(bytes.size());
+  if (is("whole")) decoder.end();
+  if (const std::optional<Diagnostic>& fault = decoder.fault()) throw Error({*fault});
+  return std::string(text.pending());
+}
+
+}  // namespace
+
+std::string performTask(Task task, Run* run, const Arguments& arguments) {
+  switch (task) {
+    case Task::StartPiece:
+      return Internals::engineOf(*run).startPiece() ? "yes" : "";
+    case Task::EndPiece:
+      return Internals::engineOf(*run).endPiece();
+    case Task::TakePiece:
+      return Internals::engineOf(*run).takePiece(arguments.documents[0].document) ? "yes" : "";
+    case Task::Decode:
+      return decode(arguments);
+    default:
+      return {};
+  }
+}
+
+}  // namespace fieldwright
