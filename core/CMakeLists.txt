@@ -7,24 +7,26 @@ endif()
 set(hot_files
     base/arena base/buffer base/input_buffer base/key_index
     engine/engine engine/pipeline engine/source
-    formats/csv/rows formats/json/line_reader
+    formats/csv/rows formats/csv/shortcut formats/json/line_reader
     formats/xml/capture formats/xml/element_writer formats/xml/scanner formats/xml/values
+    formats/xlsx/cell_text formats/xlsx/sheet
     json/parser json/writer
     runtime/call_node runtime/edits runtime/operator_nodes runtime/path_node runtime/value_nodes
-    steps/nest/tree
+    steps/group/aggregate steps/group/collector steps/nest/tree
     time/read
     value/projection value/value value/workspace)
 set(warm_files
     base/json_tokens base/utf8
     formats/csv/cell_writer formats/csv/reader formats/json/extent formats/json/output
+    formats/csv/row_feed formats/csv/text_input formats/xlsx/part
     formats/xml/start_tag
-    functions/convert functions/presence functions/time
+    functions/convert functions/ordering functions/presence functions/time
     json/structural_index
     number/arithmetic number/decimal number/parse
     record/compare record/copy
     runtime/membership_node runtime/routine_nodes
-    steps/move_steps steps/moves
-    time/fields time/write
+    steps/branch_steps steps/join steps/move_steps steps/moves steps/sort steps/thinning_steps
+    time/fields time/named_format time/write
     xml/characters)
 
 function(fieldwright_core_library name)

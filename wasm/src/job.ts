@@ -127,12 +127,16 @@ export class Job {
     this.#fed = size;
   }
 
-  /** With a `cause`, it could not be read to its end: that is the run's error, or with `skipBadFiles` a reject. */
-  endDocument(last: boolean, cause?: string): void {
-    if (cause === undefined) this.#ending = last ? Ending.input : Ending.document;
-    else this.#ending = last ? Ending.brokenInput : Ending.brokenDocument;
-    this.#cause = cause;
+  endDocument(last: boolean): void {
+    this.#ending = last ? Ending.input : Ending.document;
     this.#begun[this.wantedInput] = false;
+  }
+
+  /** For a document that could not be read to its end. `cause` is the run's error, or with `skipBadFiles` a reject. */
+  breakDocument(cause: string, last: boolean): void {
+    this.endDocument(last);
+    this.#ending = last ? Ending.brokenInput : Ending.brokenDocument;
+    this.#cause = cause;
   }
 
   /**

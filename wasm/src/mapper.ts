@@ -12,6 +12,7 @@ import { JobStream } from "./stream.ts";
 import { decodeText } from "./text.ts";
 import type {
   Input,
+  JsonSchema,
   Lineage,
   MappedRecord,
   MappingStream,
@@ -19,6 +20,7 @@ import type {
   RunOptions,
   StreamOptions,
   Summary,
+  TestResult,
   TracedRecord,
   TraceOptions,
 } from "./types.ts";
@@ -31,6 +33,8 @@ export class Mapper {
   #disposed = false;
   #mapping: Record<string, unknown> | undefined;
   #lineage: Lineage | undefined;
+  #outputSchema: JsonSchema | undefined;
+  #outputSchemas: Record<string, JsonSchema> | undefined;
 
   /** @internal */
   constructor(plan: Plan, platform?: Platform) {
@@ -58,6 +62,25 @@ export class Mapper {
   get lineage(): Lineage {
     this.#lineage ??= JSON.parse(this.#plan.describe("describeLineage")) as Lineage;
     return this.#lineage;
+  }
+
+  /** A JSON Schema that every record of the main output satisfies. */
+  get outputSchema(): JsonSchema {
+    this.#outputSchema ??= this.#schemaOf();
+    return this.#outputSchema;
+  }
+
+  /** The same for each of the mapping's `outputs`. */
+  get outputSchemas(): Record<string, JsonSchema> {
+    const { outputNames } = this.#plan.description;
+    this.#outputSchemas ??= Object.fromEntries(outputNames.map((name, at) => [name, this.#schemaOf(at)]));
+    return this.#outputSchemas;
+  }
+
+  /** Runs the mapping's `tests`. */
+  test(): TestResult[] {
+    this.#requireUsable();
+    return parseValue(this.#plan.describe("test")) as TestResult[];
   }
 
   /** Maps a whole document, or several. */
@@ -114,6 +137,10 @@ export class Mapper {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  #schemaOf(named?: number): JsonSchema {
+    return parseValue(this.#plan.describe("outputSchema", named)) as JsonSchema;
   }
 
   #requireOneOutput(method: string): void {

@@ -36,7 +36,7 @@ export interface Attachments {
 
 /** `kNeedsSecondModule` and `Topic` in wasm/bindings/bindings.cpp. */
 const NEEDS_SECOND_MODULE = 2;
-const TOPICS = ["describeMapping", "describeLineage"] as const;
+const TOPICS = ["describeMapping", "describeLineage", "outputSchema", "test"] as const;
 
 /** A mapping's text, compiled in whichever instance needs it. So a mapper outlives eviction and a trap. */
 export class Plan {

@@ -167,6 +167,14 @@ export interface TracedRecord {
   steps: { pointer: string; records: string[]; visits: TracedVisit[]; diagnostic?: Diagnostic }[];
 }
 
+export type JsonSchema = Record<string, unknown>;
+
+export interface TestResult {
+  name: string;
+  passed: boolean;
+  differences: { path: string; message: string; expected?: unknown; actual?: unknown }[];
+}
+
 /** Paths are spelled as in expressions, with `[*]` for any item and `$` for the whole record. */
 export interface Lineage {
   /** Each output field, with the input fields that it comes from. */

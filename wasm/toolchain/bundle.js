@@ -6,7 +6,7 @@ import { root } from "./shell.js";
 
 const dist = join(root, "dist");
 const PLATFORMS = ["node", "browser", "inline", "production", "workerd", "edge-light"];
-const BUILT_ON_MAIN = ["yaml"];
+const BUILT_ON_MAIN = ["yaml", "tools", "tools-inline"];
 const EXTERNAL = ["node:*", "*.wasm", "*.wasm?module", "*-base64.js", "fieldwright", "yaml"];
 
 /**

@@ -8,7 +8,12 @@ import { findReach } from "./reach.js";
 import { capture, run, SetupError } from "./shell.js";
 import { dataSection, readData, readSections, Section, writeSections } from "./wasm-file.js";
 
-const SECOND_OBJECTS = [/unity_src_imports/, /unity_src_functions_compat/, /tasks\.cpp/];
+const SECOND_OBJECTS = [
+  /unity_src_imports/,
+  /unity_src_functions_compat/,
+  /unity_src_formats_xlsx/,
+  /tasks\.cpp/,
+];
 const FEATURES = [
   "simd",
   "exception-handling",

@@ -1,0 +1,62 @@
+// Getting started from samples. core/src/tools/tools.hpp documents what the core takes and gives.
+import { type Arguments, Task } from "./instance.ts";
+import { currentInstance, linkSecondModule, load, type Platform } from "./loader.ts";
+import { badOption, isPlainObject, toChunk } from "./options.ts";
+import type { Inspection, Suggestion, SuggestOptions } from "./sample-types.ts";
+import { decodeText } from "./text.ts";
+import type { Chunk, InputDocument } from "./types.ts";
+import { parseValue } from "./values/parse.ts";
+import { stringifyValue } from "./values/stringify.ts";
+
+export interface Tools {
+  /** How to read a document, and what its fields hold, from its start. `input` is what is known already. */
+  inspect: {
+    (document: InputDocument, input?: Record<string, unknown>): Promise<Inspection>;
+    /** @internal For the playground: a document's text, decoded as a run would. */
+    decode(
+      bytes: Uint8Array,
+      options?: { format?: string; encoding?: string; cutShort?: boolean },
+    ): Promise<string>;
+  };
+  /** A mapping from a document to a `schema`, or to an `example` of the output for its first records. */
+  suggest(document: InputDocument, options?: SuggestOptions): Promise<Suggestion>;
+}
+
+async function perform(platform: Platform, task: number, texts: Arguments): Promise<string> {
+  await load(platform);
+  await load(platform, "importers");
+  const instance = currentInstance();
+  linkSecondModule(instance);
+  instance.stage(texts);
+  instance.call(instance.bindings.perform, task, 0);
+  return decodeText(instance.shownOutput());
+}
+
+/** The options and the result are JSON. */
+export function inspectText(platform: Platform, document: Chunk, options: string): Promise<string> {
+  return perform(platform, Task.inspect, { documents: [["", document]], options });
+}
+
+/** The options and the result are JSON. */
+export function suggestText(platform: Platform, document: Chunk, options: string): Promise<string> {
+  return perform(platform, Task.suggest, { documents: [["", document]], options });
+}
+
+export function toolsFor(platform: Platform): Tools {
+  const inspect: Tools["inspect"] = async (document, input) => {
+    const options = stringifyValue({ input }, "the options");
+    return parseValue(await inspectText(platform, toChunk(document), options)) as Inspection;
+  };
+  inspect.decode = (bytes, { format, encoding, cutShort } = {}) => {
+    const names = [format === "xml" ? "declared" : "", cutShort ? "" : "whole"];
+    return perform(platform, Task.decode, { documents: [["", bytes]], subject: encoding, names });
+  };
+  return {
+    inspect,
+    async suggest(document, options = {}) {
+      if (!isPlainObject(options as unknown)) throw badOption("the options", "an object", options);
+      const json = stringifyValue(options, "the options");
+      return parseValue(await suggestText(platform, toChunk(document), json)) as Suggestion;
+    },
+  };
+}
