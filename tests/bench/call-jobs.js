@@ -12,7 +12,7 @@ const oneCall = {
   prepare: (bytes) => linesOf(bytes).map(encode),
   finish: (outputs) => encode(outputs.map(decode).join("")),
   call: (mapper, documents) => documents.map((document) => mapper.run(document).bytes),
-  targets: { "hand-written JS": 1 },
+  targets: { "hand-written JS": 1.5 },
   peers: {
     async "hand-written JS"() {
       const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];

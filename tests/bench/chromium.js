@@ -18,7 +18,7 @@ async function bundlePage() {
     bundle: true,
     format: "esm",
     write: false,
-    external: NODE_ONLY,
+    external: [...NODE_ONLY, "node:*", "exceljs", "read-excel-file"],
   });
   return outputFiles[0].contents;
 }
@@ -48,10 +48,10 @@ export async function openChromium() {
   const page = await browser.newPage();
   return {
     version: browser.version(),
-    async race({ name }, { bytes, tables, rounds }) {
+    async race({ name }, { bytes, ...settings }) {
       files["/input"] = ["application/octet-stream", bytes];
       await page.goto(`http://127.0.0.1:${server.address().port}/`);
-      return page.evaluate(raceInPage, { name, tables, rounds, skip: NODE_ONLY });
+      return page.evaluate(raceInPage, { name, ...settings, skip: NODE_ONLY });
     },
     close: () => browser.close(),
   };

@@ -59,3 +59,5 @@ export function tables() {
   const { data } = Papa.parse(vega("airports.csv"), { header: true, skipEmptyLines: true });
   return { airports: Object.fromEntries(data.map(({ iata, name }) => [iata, name])) };
 }
+
+export const references = () => ({ airports: vega("airports.csv") });

@@ -21,7 +21,7 @@ const xml = {
       },
     ],
   },
-  targets: { "fast-xml-parser": 25, camaro: 2, txml: 4 },
+  targets: { camaro: 3 },
   peers: {
     async "fast-xml-parser"() {
       const { XMLParser } = await import("fast-xml-parser");
@@ -72,15 +72,44 @@ const xml = {
   },
 };
 
-/** Rows as arrays, which Papa Parse makes faster than objects. */
-async function csvReader() {
-  const Papa = (await import("papaparse")).default;
-  return (bytes) => {
-    const { data } = Papa.parse(decode(bytes), { delimiter: ",", skipEmptyLines: true });
-    const column = Object.fromEntries(data[0].map((name, index) => [name, index]));
-    return { column, rows: data.slice(1) };
-  };
-}
+const withColumns = (header, rows) => ({
+  column: Object.fromEntries(header.map((name, index) => [name, index])),
+  rows,
+});
+
+// Both give rows as arrays, which they make faster than objects.
+const CSV_READERS = {
+  async "Papa Parse"() {
+    const Papa = (await import("papaparse")).default;
+    return (text) => {
+      const { data } = Papa.parse(text, { delimiter: ",", skipEmptyLines: true });
+      return withColumns(data[0], data.slice(1));
+    };
+  },
+  async uDSV() {
+    const { inferSchema, initParser } = await import("udsv");
+    return (text) => {
+      const schema = inferSchema(text, { col: "," });
+      return withColumns(
+        schema.cols.map(({ name }) => name),
+        initParser(schema).stringArrs(text),
+      );
+    };
+  },
+};
+
+const withReader = (name, map) => async () => {
+  const read = await CSV_READERS[name]();
+  return (bytes) => writeLines(map(read(decode(bytes))));
+};
+
+const places = ({ column, rows }) =>
+  rows.map((row) => ({
+    zip: row[column.zip_code],
+    city: row[column.city],
+    lat: Number(row[column.latitude]),
+    lon: Number(row[column.longitude]),
+  }));
 
 const csv = {
   name: "csv",
@@ -89,19 +118,68 @@ const csv = {
     input: { format: "csv" },
     steps: [{ select: { zip: "zip_code", city: "city", lat: "number(latitude)", lon: "number(longitude)" } }],
   },
-  targets: { "Papa Parse": 3 },
+  targets: { uDSV: 8 },
+  peers: { uDSV: withReader("uDSV", places), "Papa Parse": withReader("Papa Parse", places) },
+};
+
+const totals = {
+  name: "totals",
+  data: "zipcodes",
+  mapping: {
+    input: { format: "csv" },
+    steps: [
+      { group: { by: { state: "state" }, fields: { n: "count()", lat: "round(sum(number(latitude)))" } } },
+    ],
+  },
+  targets: { uDSV: 4 },
   peers: {
-    async "Papa Parse"() {
-      const read = await csvReader();
+    uDSV: withReader("uDSV", ({ column, rows }) => {
+      const states = new Map();
+      for (const row of rows) {
+        const state = row[column.state];
+        let total = states.get(state);
+        if (total === undefined) {
+          total = { state, n: 0, lat: 0 };
+          states.set(state, total);
+        }
+        total.n++;
+        total.lat += Number(row[column.latitude]);
+      }
+      return [...states.values()].map((total) => ({ ...total, lat: Math.round(total.lat) }));
+    }),
+  },
+};
+
+const join = {
+  name: "join",
+  data: "flightsCsv",
+  references: true,
+  mapping: {
+    input: { format: "csv" },
+    references: { airports: { format: "csv" } },
+    steps: [
+      { join: { with: "airports", on: "origin", key: "iata", into: "airport" } },
+      { select: { date: "date", delay: "number(delay)", name: "airport.name", city: "airport.city" } },
+    ],
+  },
+  targets: { uDSV: 4 },
+  peers: {
+    async uDSV(_tables, references) {
+      const read = await CSV_READERS.uDSV();
+      const { column: own, rows: airports } = read(references.airports);
+      const byCode = new Map(airports.map((row) => [row[own.iata], row]));
       return (bytes) => {
-        const { column, rows } = read(bytes);
+        const { column, rows } = read(decode(bytes));
         return writeLines(
-          rows.map((row) => ({
-            zip: row[column.zip_code],
-            city: row[column.city],
-            lat: Number(row[column.latitude]),
-            lon: Number(row[column.longitude]),
-          })),
+          rows.map((row) => {
+            const airport = byCode.get(row[column.origin]);
+            return {
+              date: row[column.date],
+              delay: Number(row[column.delay]),
+              name: airport?.[own.name],
+              city: airport?.[own.city],
+            };
+          }),
         );
       };
     },
@@ -138,19 +216,18 @@ const nest = {
     steps: [{ nest: { Flights: { "Origin[]": { "@code": "origin", "Destination[]": DESTINATION } } } }],
     output: { format: "xml", declaration: false },
   },
-  targets: { "Papa Parse + fast-xml-parser": 5 },
   peers: {
-    async "Papa Parse + fast-xml-parser"() {
-      const read = await csvReader();
+    async "uDSV + fast-xml-parser"() {
+      const read = await CSV_READERS.uDSV();
       const { XMLBuilder } = await import("fast-xml-parser");
       const builder = new XMLBuilder({
         ignoreAttributes: false,
         attributeNamePrefix: "@",
         suppressEmptyNode: true,
       });
-      return (bytes) => encode(builder.build(flightTree(read(bytes))));
+      return (bytes) => encode(builder.build(flightTree(read(decode(bytes)))));
     },
   },
 };
 
-export const FORMAT_JOBS = [xml, csv, nest];
+export const FORMAT_JOBS = [xml, csv, totals, join, nest];

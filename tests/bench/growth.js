@@ -24,6 +24,13 @@ const groups = (key) => (count) => ({
   written: count,
 });
 
+/** Each key once, out of order. */
+const keyed = (step) => (count) => ({
+  mapping: fromLines([step]),
+  input: lines(count, (index) => ({ k: plainKey((index * 7919) % count) })),
+  written: count,
+});
+
 const REBUILD = [{ flatten: {} }, { select: "merge($, fromEntries(entries($)))" }];
 
 export const GROWTH = [
@@ -68,6 +75,49 @@ export const GROWTH = [
       mapping: fromLines([{ nest: { "keys[]": { k: "k", "rows[]": { index: "index" } } } }]),
       input: groups(plainKey)(count).input,
       written: 1,
+    }),
+  },
+  { name: "totals", count: 20_000, make: keyed({ group: { by: { k: "k" }, fields: { n: "count()" } } }) },
+  { name: "sorted records", count: 20_000, make: keyed({ sort: "k" }) },
+  { name: "distinct keys", count: 20_000, make: keyed({ distinct: "k" }) },
+  {
+    name: "reference rows",
+    count: 20_000,
+    make(count) {
+      const work = keyed({ join: { with: "r", on: "k", into: "match", ifNone: "reject" } })(count);
+      return { ...work, mapping: { ...work.mapping, references: { r: {} } }, references: { r: work.input } };
+    },
+  },
+  {
+    name: "items looked up in a built object",
+    count: 10_000,
+    make: (count) => ({
+      mapping: fromLines([
+        { let: { byId: "fromEntries(map(l, k => { key: k, value: 1 }))" } },
+        { select: { n: "sum(map(l, k => $byId[k]))" } },
+      ]),
+      input: lines(1, () => ({ l: times(count, plainKey) })),
+      written: 1,
+    }),
+  },
+  {
+    name: "targets compiled",
+    count: 2000,
+    make: (count) => ({
+      mapping: fromLines([{ select: objectOf(count, plainKey, (index) => `${plainKey(index)} + 1`) }]),
+      input: "",
+      written: 0,
+    }),
+  },
+  {
+    name: "steps compiled",
+    count: 2000,
+    make: (count) => ({
+      mapping: fromLines(
+        times(count, (index) => ({ set: { [plainKey(index)]: `${plainKey(index + 1)} + 1` } })),
+      ),
+      input: "",
+      written: 0,
     }),
   },
   {

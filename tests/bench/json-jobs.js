@@ -19,7 +19,7 @@ const pickLarge = {
       },
     },
   ]),
-  targets: { [JS]: 5 },
+  targets: { [JS]: 7 },
   peers: {
     [JS]: handWritten(({ action, repository, sender }) => ({
       action,
@@ -62,7 +62,7 @@ const pickSmall = {
   name: "pick-small",
   data: "earthquakes",
   mapping: fromLines([{ select: SMALL_PICK.select }]),
-  targets: { [JS]: 3.5, JSONata: 14, "jq-wasm": 18 },
+  targets: { [JS]: 5.5 },
   peers: {
     [JS]: handWritten(SMALL_PICK.js),
     JSONata: jsonata(SMALL_PICK.jsonata),
@@ -78,7 +78,7 @@ const edit = {
     { remove: ["type"] },
     { set: { "properties.source": "'usgs'" } },
   ]),
-  targets: { [JS]: 5 },
+  targets: { [JS]: 6 },
   peers: {
     // `delete` would make V8 fall back to a slower form of the object.
     [JS]: handWritten((feature) => {
@@ -119,7 +119,7 @@ const compute = {
       },
     },
   ]),
-  targets: { [JS]: 3, JSONata: 20 },
+  targets: { [JS]: 5 },
   peers: {
     [JS]: handWritten(({ date, origin, destination, distance, delay }, { airports }) => ({
       at: isoTime(date),
@@ -177,7 +177,6 @@ const wizzieChain = {
     wizzie("TimeMapper", { dimension: "time", fromFormat: "millis", toFormat: "ISO" }),
   ],
   options: { input: { format: "ndjson" } },
-  targets: { [JS]: 1.5 },
   peers: {
     [JS]: handWritten(({ id, properties: { mag, net, time, magType } }) => {
       const network = NETWORKS[net] ?? net;

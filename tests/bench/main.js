@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { compile } from "fieldwright";
-import { documentOf, tables as readTables } from "./data.js";
+import { documentOf, tables as readTables, references } from "./data.js";
 import { timeNatively } from "./native.js";
 import { JOBS, race } from "./race.js";
 import { JOB_HEADER, jobRows, markdownTable, svgChart } from "./render.js";
@@ -16,6 +18,7 @@ Names (all by default): ${NAMES.join(", ")}
   --megabytes N    The size of each input; the reports scale with it (20)
   --rounds N       Timed rounds after the warm-up (7)
   --skip PEER      Leave out a peer, such as JSONata; may be repeated
+  --against DIR    Race the build in another checkout too
   --no-native      Leave out the native build
   --chromium       Run the jobs in headless Chromium, not in Node
   --markdown FILE  Write the tables to FILE too
@@ -28,6 +31,7 @@ const { values: options, positionals } = parseArgs({
     megabytes: { type: "string", default: "20" },
     rounds: { type: "string", default: "7" },
     skip: { type: "string", multiple: true },
+    against: { type: "string" },
     "no-native": { type: "boolean" },
     chromium: { type: "boolean" },
     markdown: { type: "string" },
@@ -45,13 +49,24 @@ if (options.help || !(bytes > 0 && rounds >= 1) || positionals.some((name) => !N
 const isChosen = (name) => positionals.length === 0 || positionals.includes(name);
 const browser = options.chromium ? await (await import("./chromium.js")).openChromium() : undefined;
 const tables = readTables();
+const earlier = options.against && (await import(pathToFileURL(join(options.against, "dist", "node.js"))));
 
 async function measure(job) {
-  const settings = { bytes: documentOf(job.data, bytes), tables, rounds };
+  const settings = {
+    bytes: (await job.document?.(bytes)) ?? documentOf(job.data, bytes),
+    tables,
+    references: references(),
+    rounds,
+  };
   const result = { job, bytes: settings.bytes.length };
   if (browser) return { ...result, times: await browser.race(job, settings) };
-  const { times, output } = await race(job, { ...settings, compile, skip: options.skip });
-  const runsNatively = !options["no-native"] && !job.call;
+  const { times, output } = await race(job, {
+    ...settings,
+    compile,
+    compileEarlier: earlier?.compile,
+    skip: options.skip,
+  });
+  const runsNatively = !options["no-native"] && !job.call && !job.references;
   return { ...result, times, nativeMs: runsNatively ? timeNatively(job, settings, output) : undefined };
 }
 
@@ -66,7 +81,7 @@ publish(`${runtime} on ${cpus()[0]?.model}; medians of ${rounds} rounds on ${opt
 
 const results = [];
 try {
-  for (const job of JOBS.filter(({ name }) => isChosen(name))) {
+  for (const job of JOBS.filter(({ name, nodeOnly }) => isChosen(name) && !(browser && nodeOnly))) {
     console.error(`Measuring ${job.name}`);
     results.push(await measure(job));
   }

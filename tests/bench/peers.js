@@ -1,4 +1,4 @@
-// Other ways to do a job. Each peer is `(tables) => Promise<(bytes) => bytes>`; set-up is not timed.
+// Other ways to do a job. Each peer is `(tables, references) => Promise<(bytes) => bytes>`; set-up is not timed.
 
 export const decode = (bytes) => new TextDecoder().decode(bytes);
 export const encode = (text) => new TextEncoder().encode(text);

@@ -4,8 +4,9 @@ import { CALL_JOBS } from "./call-jobs.js";
 import { FORMAT_JOBS } from "./format-jobs.js";
 import { JSON_JOBS } from "./json-jobs.js";
 import { decode } from "./peers.js";
+import { XLSX_JOB } from "./xlsx-job.js";
 
-export const JOBS = [...JSON_JOBS, ...FORMAT_JOBS, ...CALL_JOBS];
+export const JOBS = [...JSON_JOBS, ...FORMAT_JOBS, XLSX_JOB, ...CALL_JOBS];
 export const OURS = "Fieldwright";
 
 /** A contender this slow varies little, and runs fewer rounds. */
@@ -37,13 +38,17 @@ export function checkEqual(who, actual, expected) {
 export const compileOptions = (job, tables) => ({ ...job.options, ...(job.tables && { tables }) });
 
 /** `times` has each contender's median milliseconds; `output` is Fieldwright's. */
-export async function race(job, { compile, bytes, tables, rounds, skip = [] }) {
+export async function race(job, { compile, compileEarlier, bytes, tables, references, rounds, skip = [] }) {
   const { prepare = (same) => same, finish = (same) => same } = job;
   const { call = (mapper, document) => mapper.run(document).bytes } = job;
-  const mapper = await compile(job.mapping, compileOptions(job, tables));
+  const options = { ...compileOptions(job, tables), ...(job.references && { references }) };
+  const mapper = await compile(job.mapping, options);
   const contenders = [{ name: OURS, run: (input) => call(mapper, input), samples: [] }];
+  // An earlier build refuses a mapping that needs more than it has.
+  const earlier = await compileEarlier?.(job.mapping, options).catch(() => undefined);
+  if (earlier) contenders.push({ name: "earlier build", run: (input) => call(earlier, input), samples: [] });
   for (const [name, setUp] of Object.entries(job.peers)) {
-    if (!skip.includes(name)) contenders.push({ name, run: await setUp(tables), samples: [] });
+    if (!skip.includes(name)) contenders.push({ name, run: await setUp(tables, references), samples: [] });
   }
 
   const input = prepare(bytes);

@@ -62,8 +62,8 @@ async function peakWhileStreaming(mapping, data, bytes) {
   const stream = (await compile(mapping)).stream();
   const chunks = [encode(head), ...repeat(body, times), encode(tail)];
   await source(chunks).pipeThrough(stream).pipeTo(new WritableStream());
-  const { written } = (await stream.done).counts;
-  if (written < times * rows.length) throw new Error(`only ${written} records of ${data} came through`);
+  const { read } = (await stream.done).counts;
+  if (read < times * rows.length) throw new Error(`only ${read} records of ${data} came through`);
   return inMegabytes(wasmBytes());
 }
 
@@ -74,6 +74,26 @@ async function memory({ bytes }) {
     ["JSON", mappingOf("one-call"), "earthquakesJson"],
     ["XML", mappingOf("xml"), "earthquakesXml"],
     ["CSV", mappingOf("csv"), "zipcodes"],
+    ["Totals", mappingOf("totals"), "zipcodes"],
+    [
+      "Sort with a limit",
+      { ...mappingOf("csv"), steps: [{ sort: "number(latitude)" }, { limit: 10 }] },
+      "zipcodes",
+    ],
+    [
+      "Into an envelope",
+      { ...mappingOf("pick-small"), output: { format: "xml", records: "/rss/channel/item" } },
+      "earthquakes",
+    ],
+    [
+      "XML preserved",
+      {
+        ...mappingOf("xml"),
+        steps: [{ remove: ["properties.url"] }],
+        output: { format: "xml", preserve: true },
+      },
+      "earthquakesXml",
+    ],
   ];
   const table = [["Peak wasm memory", ...sizes.map((each) => `Streaming ${inMegabytes(each)}`)]];
   for (const [format, mapping, data] of formats) {
@@ -85,10 +105,10 @@ async function memory({ bytes }) {
 }
 
 /** Compiling is timed too, as tables and steps cost their time there. */
-async function prepareWork({ mapping, input, written }) {
+async function prepareWork({ mapping, references, input, written }) {
   const [text, bytes] = [JSON.stringify(mapping), encode(input)];
   const once = async () => {
-    const mapper = await compile(text);
+    const mapper = await compile(text, { references });
     const { counts } = mapper.run(bytes);
     mapper.dispose();
     if (counts.written !== written) throw new Error(`${counts.written} records were written, not ${written}`);
@@ -120,4 +140,25 @@ async function growth({ bytes, rounds }) {
   return table;
 }
 
-export const REPORTS = { "cold-start": coldStart, size, memory, growth, playground };
+async function caughtFailures({ bytes, rounds }) {
+  const table = [["Under try", "A failure against a success"]];
+  for (const [expression, good] of [
+    ["number(s)", '"12.5"'],
+    ["parseTime(s)", '"2024-03-15T08:30:00Z"'],
+    ["s * 2", "12.5"],
+  ]) {
+    const mapper = await compile({
+      input: { format: "ndjson" },
+      steps: [{ select: { v: `try(${expression}, 0)` } }],
+    });
+    const inputs = [good, '"none"'].map((value) => encode(`{"s":${value}}\n`.repeat(bytes / 100)));
+    const samples = [[], []];
+    for (let round = 0; round < rounds; round++) {
+      for (const [at, input] of inputs.entries()) samples[at].push((await timed(() => mapper.run(input))).ms);
+    }
+    table.push([`\`${expression}\``, `${(median(samples[1]) / median(samples[0])).toFixed(1)}×`]);
+  }
+  return table;
+}
+
+export const REPORTS = { "cold-start": coldStart, size, memory, growth, try: caughtFailures, playground };

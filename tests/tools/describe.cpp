@@ -139,6 +139,7 @@ Json describeCatalog() {
                             {"step", describeOptions(stepOptions())},
                             {"input", describeOptions(inputOptions(), formatType(fullRegistry().inputs))},
                             {"output", describeOptions(outputOptions(), formatType(fullRegistry().outputs))},
+                            {"test", describeOptions(testOptions())},
                             {"limits", describeOptions(limitOptions())}})}});
 }
 

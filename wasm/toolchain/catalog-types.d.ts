@@ -35,5 +35,5 @@ export interface Catalog {
   compat: Func[];
   inputs: Format[];
   outputs: Format[];
-  sections: Record<"mapping" | "step" | "input" | "output" | "limits", Option[]>;
+  sections: Record<"mapping" | "step" | "input" | "output" | "test" | "test" | "limits", Option[]>;
 }

@@ -84,7 +84,7 @@ export function referenceOf({ steps, functions, compat, inputs, outputs, section
     "# Reference",
     "Every key, step, function, format and limit. Each example runs as a test.",
     "[Mapping](#mapping) · [Steps](#steps) · [Functions](#functions) · [Input](#input) · [Output](#output) · " +
-      "[Limits](#limits) · [Compatibility functions](#compatibility-functions)",
+      "[Tests](#tests) · [Limits](#limits) · [Compatibility functions](#compatibility-functions)",
     "## Mapping",
     optionTable(sections.mapping),
     "In a type, `|` separates alternatives, `[]` means a list, and a quoted word stands for itself. `count` is a " +
@@ -107,6 +107,9 @@ export function referenceOf({ steps, functions, compat, inputs, outputs, section
     "## Output",
     optionTable(sections.output),
     ...formatSections("output", outputs),
+    "## Tests",
+    "Each item of `tests` has these keys.",
+    optionTable(sections.test),
     "## Limits",
     "These go under `limits` in the options of `compile`.",
     optionTable(sections.limits),

@@ -95,6 +95,7 @@ export function schemaOf(catalog) {
       tables: { type: "object", additionalProperties: { type: "object" } },
       definitions: { type: "object", additionalProperties: { type: "object" } },
       references: { type: "object", additionalProperties: ref("input") },
+      tests: { type: "array", items: objectSchema(sections.test) },
       output: { allOf: [ref("output")] },
       outputs: { type: "object", additionalProperties: ref("output") },
     }),
