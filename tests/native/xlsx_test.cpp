@@ -196,6 +196,8 @@ TEST_CASE("xlsx: the options of a table") {
   CHECK_SAYS(readTable("a,b|1,2||3,\"4,5"),
              "3,\"\"\"4\",5: record 2, line 4, column 3: the cell C4 has a value");
   CHECK_SAYS(readTable("1,2,3", R"("columns":["a","b"])"), "`ragged: true`");
+  CHECK_SAYS(readTable("a,b|1,2|Total,2"),
+             "line 3, column 1, at /input: the last row is labelled as a total");
   CHECK_SAYS(readTable("a,a|1,2"), "duplicate");
 }
 
@@ -209,6 +211,18 @@ TEST_CASE("xlsx: choosing a sheet") {
   CHECK_SAYS(readWorkbook(workbook, R"("sheet":"June")"), "The choices are: Chart, 2024.");
   CHECK_SAYS(readWorkbook(workbook, R"("sheet":2024)"), "must be in quotes");
   CHECK_SAYS(readWorkbook(workbook, R"("sheet":0)"), "numbered from 1");
+}
+
+TEST_CASE("xlsx: a first sheet that does not serve is told of the others") {
+  constexpr std::string_view kTwo =
+      R"(<sheets><sheet name="Cover" r:id="rId1"/><sheet name="June" r:id="rId1"/></sheets>)";
+  const auto read = [&](std::string_view table, std::string_view options) {
+    return readWorkbook(workbookOf({sheetOf(table), "", "", kTwo}), options, R"({"select":{"a":"a"}})");
+  };
+  CHECK_SAYS(read("Report", ""), "'Cover' was read; for another, set `sheet`. The choices are: June.");
+  CHECK_SAYS(read("", ""), "first sheet is empty");
+  CHECK(read("Report", R"("sheet":1)").empty());
+  CHECK(read("a|1", "") == "{\"a\":\"1\"}\n");
 }
 
 TEST_CASE("xlsx: what is no sound workbook is refused as what it is") {

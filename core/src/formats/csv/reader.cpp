@@ -7,6 +7,7 @@
 #include "formats/csv/hints.hpp"
 #include "formats/csv/preamble.hpp"
 #include "formats/csv/shortcut.hpp"
+#include "formats/table/total_row.hpp"
 
 namespace fieldwright {
 namespace {
@@ -34,15 +35,18 @@ class CsvReader final : public Reader {
       header_.followProjection(arena_, projection_);
       if (const std::size_t size = shortcut_->read(input_.pending(), context_, record)) {
         rows_.consumeBytes(size);
+        latestRecord_ = record.source;
         return ReadResult::Record;
       }
     }
     if (findRecord(record)) return ReadResult::Record;
-    return input_.ended() ? ReadResult::End : ReadResult::NeedsInput;
+    if (!input_.ended()) return ReadResult::NeedsInput;
+    if (total_ && misfits_ == 0 && table_.warnsOfTotal) warnOfTotalRow(context_, pointer_, *total_);
+    return ReadResult::End;
   }
 
   [[nodiscard]] bool isBetweenRecords() const override {
-    return steady_ && rows_.isAtRowStart() && rows_.count() >= preamble_.titleReach;
+    return steady_ && !total_ && rows_.isAtRowStart() && rows_.count() >= preamble_.titleReach;
   }
 
  private:
@@ -56,6 +60,7 @@ class CsvReader final : public Reader {
   };
 
   [[gnu::noinline]] bool findRecord(InputRecord& record) {
+    if (!latestRecord_.empty()) lookForTotal();
     if (cells_.empty() && !start()) return false;
     for (CsvRow row; rows_.find(row); rows_.consume(row)) {
       if (rows_.isSkipped(row)) continue;
@@ -73,6 +78,14 @@ class CsvReader final : public Reader {
       return true;
     }
     return false;
+  }
+
+  /// It is put off until the shortcut declines a row, as it does at the end of each chunk.
+  void lookForTotal() {
+    const std::string_view row = std::exchange(latestRecord_, {});
+    total_.reset();
+    if (header_.mostCells > 1 && isLabelledTotal(row, preamble_.delimiter))
+      total_ = input_.positionOf(row.data());
   }
 
   FW_COLD bool start() {
@@ -102,6 +115,7 @@ class CsvReader final : public Reader {
     if (row.hasMarks && options_.quoting.escape != CsvQuoting::kNone && !table_.nulls.empty())
       findEscapedNulls(row.text, cells);
     record.value = header_.record(context_, cells);
+    if (hasFitted_) latestRecord_ = row.text;
     hasFitted_ = true;
     misfits_ = 0;
     return true;
@@ -183,16 +197,17 @@ class CsvReader final : public Reader {
     std::uint64_t rowBelowTitle = 0;
     if (hasHeader && !isShort && !after.oneFits && (!hasFitted_ || streak > 1)) rowBelowTitle = firstMisfit_;
     if (!hasHeader && !hasFitted_ && after.oneFits) rowBelowTitle = after.cursor.rows;
-    record.fault = describeMisfit({.row = row,
-                                   .delimiter = preamble_.delimiter,
-                                   .quoting = options_.quoting,
-                                   .shape = shape,
-                                   .expected = isShort ? header_.leastCells : cells_.size(),
-                                   .unnamedColumn = shape.cells <= cells_.size() ? unnamedValue_ : 0,
-                                   .hasHeader = hasHeader,
-                                   .rowBelowTitle = firstMisfit_ <= preamble_.titleReach ? rowBelowTitle : 0,
-                                   .footerRows = hasFitted_ && after.lastInDocument ? streak : 0},
-                                  input_.positionOf(row.data()));
+    record.fault =
+        describeMisfit({.row = row,
+                        .delimiter = preamble_.delimiter,
+                        .quoting = options_.quoting,
+                        .shape = shape,
+                        .expected = isShort ? header_.leastCells : cells_.size(),
+                        .unnamedColumn = shape.cells <= cells_.size() ? unnamedValue_ : 0,
+                        .hasHeader = hasHeader,
+                        .rowBelowTitle = firstMisfit_ <= preamble_.titleReach ? rowBelowTitle : 0,
+                        .footerRows = hasFitted_ && after.lastInDocument ? streak + (total_ ? 1 : 0) : 0},
+                       input_.positionOf(row.data()));
     return true;
   }
 
@@ -213,6 +228,10 @@ class CsvReader final : public Reader {
   /// The rows so far have no bearing on what becomes of one that fits.
   bool steady_ = false;
   bool warnedOfTab_ = false;
+
+  /// The latest record's row until it has been looked at, and then its place if it is a total.
+  std::string_view latestRecord_;
+  std::optional<Position> total_;
 
   bool hasFitted_ = false;
   /// How many of the latest rows did not fit, and the number of the first of them.

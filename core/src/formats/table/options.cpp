@@ -1,13 +1,28 @@
 #include "formats/table/options.hpp"
 
+#include "analysis/flow.hpp"
 #include "text/search.hpp"
 
 namespace fieldwright {
+namespace {
+
+bool hasConditions(const Tree& tree) {
+  for (const StepTree* step : allSteps(tree.steps)) {
+    if (!step->cases.empty()) return true;
+    for (const Expr* consulted : step->effect.consults) {
+      if (consulted->use.condition) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 TableOptions::TableOptions(Planner& planner, const Setting& section, const Projection& projection)
     : columns(compileColumns(planner.report, section["columns"], /*allowsUnnamed=*/true)),
       skipRows(static_cast<std::uint64_t>(section["skipRows"].count())),
       skipFooter(static_cast<std::uint64_t>(section["skipFooter"].count())),
+      warnsOfTotal(!section["skipFooter"].present() && !hasConditions(planner.tree)),
       ragged(section["ragged"].flag()),
       trim(section["trim"].flag()),
       wanted(planner.arena(), readColumnsOf(planner.tree, section).columns, section["header"].present()),

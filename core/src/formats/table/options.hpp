@@ -18,6 +18,8 @@ struct TableOptions {
   std::vector<std::string_view> columns;
   std::uint64_t skipRows;
   std::uint64_t skipFooter;
+  /// Neither `skipFooter` nor a condition in the steps may be there to deal with a row of totals.
+  bool warnsOfTotal;
   bool ragged;
   bool trim;
   std::vector<std::string_view> nulls;

@@ -7,6 +7,7 @@
 #include "formats/csv/cell_writer.hpp"
 #include "formats/table/header.hpp"
 #include "formats/table/signatures.hpp"
+#include "formats/table/total_row.hpp"
 #include "formats/xlsx/sheet.hpp"
 
 namespace fieldwright {
@@ -29,14 +30,20 @@ class XlsxReader final : public Reader {
       if (!hasArchive()) return ReadResult::NeedsInput;
       open();
     }
-    if (!advance(*rows_) || (scout_ && !advance(*scout_))) return ReadResult::End;
+    if (!advance(*rows_) || (scout_ && !advance(*scout_))) {
+      if (latest_ && table_.warnsOfTotal && header_.mostCells > 1 && isLabelledTotal(source_.view(), ','))
+        warnOfTotalRow(context_, setup_.pointer, *latest_);
+      return ReadResult::End;
+    }
     std::vector<Value>& cells = rows_->cells;
     record.position = {rows_->number, 1};
     record.source = sourceOf(cells);
     if (const std::size_t column = findStrayValue(cells)) {
       record.fault = describeStrayValue(column);
+      latest_.reset();
       return ReadResult::Record;
     }
+    if (hasFitted_) latest_ = record.position;
     hasFitted_ = true;
     while (!table_.ragged && cells.size() < header_.leastCells) cells.push_back(Value::plainText(""));
     header_.followProjection(arena_, setup_.projection);
@@ -99,10 +106,14 @@ class XlsxReader final : public Reader {
       }
     }
     if (const std::uint64_t row = search.finish().row; row != 0) skipped_ = row - 1;
-    if (!advance(*rows_)) return;
+    if (!advance(*rows_)) return warnOfOtherSheets("is empty");
     const Position position{rows_->number, 1};
     const std::span<Value> names = namesOf(arena_, rows_->cells);
     search.adopt(context_, names, position, setup_.pointer);
+    const std::vector<std::uint32_t> matches = table_.wanted.match(names);
+    const auto isWanted = [](std::uint32_t column) { return column != WantedColumns::kNone; };
+    if (table_.wanted.needed > 0 && std::none_of(matches.begin(), matches.end(), isWanted))
+      warnOfOtherSheets("has none of the mapping's columns");
     const bool mayBeTitle = countFilled(rows_->cells) == 1;
     header_.setNames(arena_, names, 0, position);
     skipped_ = rows_->number;
@@ -127,7 +138,9 @@ class XlsxReader final : public Reader {
       const bool isWide = countFilled(rows.cells) > 1 && findStrayValue(rows.cells) != 0;
       if (isWide && wideRow != 0) {
         failRun(Code::InvalidXlsx, {"the header names one column, but the rows below have more"},
-                {hintOnTitle(wideRow), "Otherwise name the columns with `columns`."}, header);
+                {hintOnTitle(wideRow), workbook_->hintOnOtherSheets,
+                 "Otherwise name the columns with `columns`."},
+                header);
       }
       wideRow = isWide ? rows.number : 0;
     }
@@ -154,6 +167,15 @@ class XlsxReader final : public Reader {
          hasHeader ? "To keep such values, name the columns with `columns`."
                    : "To drop the cells beyond `columns`, set `ragged: true`."},
         {rows_->number, column});
+  }
+
+  FW_COLD void warnOfOtherSheets(std::string_view lack) {
+    const std::string_view hint = workbook_->hintOnOtherSheets;
+    if (hint.empty()) return;
+    Diagnostic warning = makeWarning(Code::OtherSheet, {"the workbook's first sheet ", lack},
+                                     {hint.substr(0, hint.size() - 1)});
+    warning.pointer = setup_.pointer;
+    context_.warnOnce(std::move(warning));
   }
 
   FW_COLD void warnOfUnsavedFormula() {
@@ -191,6 +213,8 @@ class XlsxReader final : public Reader {
   Arena arena_;
   TableHeader header_;
   bool hasFitted_ = false;
+  /// The place of the latest row, if it was a record, but not the first.
+  std::optional<Position> latest_;
   std::uint64_t firstMisfit_ = 0;
   Buffer source_;
 };

@@ -58,7 +58,15 @@ FW_COLD XlsxWorkbook::XlsxWorkbook(Context& context, std::string_view archive, c
     failOnOtherArchive(archive_.find("content.xml") ? "an OpenDocument file (.ods)" : "a zip archive");
   const Relationships related = relationshipsOf(main);
   const std::vector<Sheet> sheets = readSheets(main, related);
-  sheet = require(choose(sheets, choice).part->target);
+  const Sheet& chosen = choose(sheets, choice);
+  sheet = require(chosen.part->target);
+  Speller others("");
+  for (const Sheet& other : sheets) {
+    if (&other != &chosen && other.visible && other.part != nullptr) others.consider(other.name);
+  }
+  if (const std::string listed = others.hint(); !choice.name && choice.number == 0 && !listed.empty())
+    hintOnOtherSheets =
+        concat({"The sheet '", chosen.name, "' was read; for another, set `sheet`. ", listed, " "});
   // Some writers name these two without having written them.
   if (const auto entry = archive_.find(targetOf(related, "styles", "xl/styles.xml"))) readStyles(*entry);
   if (const auto entry = archive_.find(targetOf(related, "sharedStrings", "xl/sharedStrings.xml")))

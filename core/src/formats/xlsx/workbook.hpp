@@ -25,6 +25,8 @@ class XlsxWorkbook {
 
   ZipEntry sheet;
   XlsxNotation notation;
+  /// If the sheet was not chosen, and there are other visible ones: a hint that names them.
+  std::string hintOnOtherSheets;
 
   [[nodiscard]] std::string_view sharedString(std::uint32_t index) const {
     if (index + std::uint64_t{1} >= stringStarts_.size())
