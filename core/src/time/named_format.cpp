@@ -111,6 +111,8 @@ FW_COLD std::string adviseOnFormat(Context& context, const Value& value, std::st
     if (reads("any", language))
       return concat({"Name its language: parseTime(x, 'any', 'UTC', '", kLanguages[language], "')."});
   }
+  if (text.find_first_of("0123456789") == std::string_view::npos)
+    return "If it stands for no value, list it in the nulls of CSV or xlsx input, or use try().";
   if (value.isNumber()) return "For a number, name its unit: 'secs', 'millis' or 'excel'.";
   const std::size_t lastSpace = text.rfind(' ');
   if (lastSpace != std::string_view::npos && isAsciiLetter(text.back()) && text.find(':') < lastSpace) {

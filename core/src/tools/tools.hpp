@@ -20,6 +20,7 @@ struct Sample {
 ///
 ///   { input,      the section that reads the document
 ///     records,    how many were looked at
+///     rejected?,  how many more could not be read
 ///     fields: [{
 ///       path,     as an expression: `customer.name`, `lines[*].sku`; only what has no fields of its own
 ///       types,    of "null", "boolean", "number", "string", "list" and "object"
@@ -27,7 +28,8 @@ struct Sample {
 ///       samples,  up to three distinct values
 ///       holds?: { what its text holds
 ///         kind,   "number", "amount", "time", "boolean", "email", "url" or "uuid"
-///         decimalMark?, format?, language?,
+///         decimalMark?, language?,
+///         format?  a name or pattern, or a list of them
 ///         doubt?  a sentence, if the values can be read in two ways
 ///       } }],
 ///     schema }    a JSON Schema that those records satisfy

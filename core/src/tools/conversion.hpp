@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tools/target.hpp"
+
+namespace fieldwright::tools {
+
+/// How a field's values become what a schema asks for.
+struct Conversion {
+  /// Its confidence is how well they fit; 0 if they do not.
+  Proposal proposal;
+  /// They meet a format, a pattern or a list of values that few others would.
+  bool distinctive = false;
+};
+
+/// `argument` is the expression that gives the field's values.
+Conversion convertField(const Scope& scope, const Field& field, const std::string& argument,
+                        const Target& target, const Name& name);
+
+}  // namespace fieldwright::tools

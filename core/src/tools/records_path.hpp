@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tools/workbench.hpp"
+
+namespace fieldwright::tools {
+
+/// Where the bulk of a JSON or XML document repeats, as the option `records`; empty if it needs none. `head`
+/// may stop anywhere.
+std::string guessRecordsPath(Workbench& bench, std::string_view head, const Value& input);
+
+}  // namespace fieldwright::tools

@@ -1,0 +1,240 @@
+#include "tools/search.hpp"
+
+#include <algorithm>
+
+#include "base/key_index.hpp"
+#include "base/utf8.hpp"
+#include "text/casing.hpp"
+
+namespace fieldwright::tools {
+namespace {
+
+constexpr std::size_t kMostPrograms = 6;
+constexpr std::size_t kMostVisits = 3000;
+constexpr std::size_t kMostPieces = 1500;
+constexpr int kCostOfJoining = 5;
+/// A letter or digit that the input could explain is dearer as a constant.
+constexpr int kCostOfLetter = 9;
+
+/// A way to write the start of each wanted text.
+struct Prefix {
+  int cost = 0;
+  /// How much of each is written.
+  std::vector<std::uint16_t> ends;
+  /// The prefix before the last step, and that step: a term, or else a character.
+  std::size_t before = 0;
+  const Term* term = nullptr;
+  std::string_view character;
+  /// The last part of a time, while its pattern may go on.
+  const Term* pattern = nullptr;
+  int weakTerms = 0;
+};
+
+/// Letters are quoted in a time pattern.
+std::string asPatternText(std::string_view text) {
+  std::string doubled;
+  for (const char byte : text) doubled.append(byte == '\'' ? 2 : 1, byte);
+  const bool bare =
+      std::ranges::none_of(text, [](char byte) { return isAsciiLetter(byte) || byte == '[' || byte == ']'; });
+  return bare ? doubled : concat({"'", doubled, "'"});
+}
+
+/// Patterns pad all their numbers or none, and follow the year with the month.
+int costAfter(const Term& last, const Term& next, bool touches) {
+  const std::string& a = last.expression;
+  const std::string& b = next.expression;
+  if (a[0] == b[0]) return 12;
+  int cost = a[0] == 'y' && b[0] == 'd' ? 3 : 0;
+  if (isAmong(a, "M d MM dd") && isAmong(b, "M d MM dd") && a.size() != b.size()) cost += 2;
+  if ((touches || a == "yyyy") && isAmong(b, "M d H")) cost += 2;
+  if (touches && isAmong(a, "M d")) cost += 2;
+  if ((a.starts_with("MMM") && b == "dd") || (a == "dd" && b.starts_with("MMM"))) cost += 1;
+  return cost;
+}
+
+class Joiner {
+ public:
+  Joiner(Workbench& bench, const std::vector<Term>& pieces, const Texts& wanted,
+         const std::vector<std::size_t>& rows)
+      : bench_(bench), pieces_(pieces), wanted_(wanted), rows_(rows) {}
+
+  /// Dijkstra's search, in which each place may be reached a few times, for the alternatives.
+  std::vector<Program> search() {
+    constexpr int kWaysToAPlace = 3;
+    constexpr int kWidestMargin = 12;
+    std::vector<Program> programs;
+    push({.ends = std::vector<std::uint16_t>(rows_.size())});
+    for (std::size_t visits = 0;
+         !queue_.empty() && visits < kMostVisits && programs.size() < kMostPrograms;) {
+      std::ranges::pop_heap(queue_, std::greater());
+      const std::size_t at = queue_.back().second;
+      queue_.pop_back();
+      const Prefix prefix = prefixes_[at];
+      if (!programs.empty() && prefix.cost > programs[0].cost + kWidestMargin) break;
+      if (isComplete(prefix)) {
+        programs.push_back({print(at), prefix.cost, prefix.weakTerms > 0});
+      } else if (++visitsOf(prefix) <= kWaysToAPlace) {
+        ++visits;
+        extend(prefix, at);
+      }
+    }
+    return programs;
+  }
+
+ private:
+  [[nodiscard]] std::string_view restOf(const Prefix& prefix, std::size_t index) const {
+    return wanted_[rows_[index]].substr(prefix.ends[index]);
+  }
+
+  [[nodiscard]] bool isComplete(const Prefix& prefix) const {
+    for (std::size_t index = 0; index < rows_.size(); ++index) {
+      if (!restOf(prefix, index).empty()) return false;
+    }
+    return true;
+  }
+
+  int& visitsOf(const Prefix& prefix) {
+    std::string key(prefix.pattern != nullptr ? prefix.pattern->time : "");
+    for (const std::uint16_t end : prefix.ends) key += concat({",", std::to_string(end)});
+    const std::uint32_t number = places_.add(bench_.context.arena, bench_.keep(key));
+    visits_.resize(places_.size());
+    return visits_[number];
+  }
+
+  void push(Prefix prefix) {
+    constexpr std::size_t kMostPrefixes = 60'000;
+    if (prefixes_.size() == kMostPrefixes) return;
+    queue_.emplace_back(prefix.cost, prefixes_.size());
+    std::ranges::push_heap(queue_, std::greater());
+    prefixes_.push_back(std::move(prefix));
+  }
+
+  void extend(const Prefix& prefix, std::size_t at) {
+    for (const Term& term : pieces_) {
+      std::size_t index = 0;
+      while (index < rows_.size() && restOf(prefix, index).starts_with(term.texts[rows_[index]])) ++index;
+      if (index < rows_.size() || (term.weak && prefix.weakTerms > 0)) continue;
+      const bool goesOn = prefix.pattern != nullptr && prefix.pattern->time == term.time;
+      const int cost = goesOn ? 1 + costAfter(*prefix.pattern, term, prefix.term != nullptr)
+                              : kCostOfJoining + term.timeCost;
+      Prefix next{prefix.cost + term.cost + cost,
+                  prefix.ends,
+                  at,
+                  &term,
+                  {},
+                  term.time.empty() ? nullptr : &term,
+                  prefix.weakTerms + (term.weak ? 1 : 0)};
+      for (index = 0; index < rows_.size(); ++index)
+        next.ends[index] += static_cast<std::uint16_t>(term.texts[rows_[index]].size());
+      push(std::move(next));
+    }
+    std::string_view character = restOf(prefix, 0);
+    std::size_t size = 1;
+    while (size < character.size() && isContinuationByte(character[size])) ++size;
+    character = character.substr(0, size);
+    for (std::size_t index = 0; index < rows_.size(); ++index) {
+      if (character.empty() || !restOf(prefix, index).starts_with(character)) return;
+    }
+    const bool isLetter = isAsciiLetter(character[0]) || isDigit(character[0]);
+    Prefix next{prefix.cost + (isLetter ? kCostOfLetter : 1),
+                prefix.ends,
+                at,
+                nullptr,
+                character,
+                prefix.pattern,
+                prefix.weakTerms};
+    for (std::uint16_t& end : next.ends) end += static_cast<std::uint16_t>(size);
+    push(std::move(next));
+  }
+
+  [[nodiscard]] std::string print(std::size_t at) const {
+    std::vector<const Prefix*> steps;
+    for (; at != 0; at = prefixes_[at].before) steps.insert(steps.begin(), &prefixes_[at]);
+    std::vector<std::string> parts;
+    std::string constant;
+    std::string pattern;
+    std::string_view time;
+    const auto flush = [&] {
+      // A constant clock after a date reads best in its pattern, and words beside it.
+      if (!time.empty() && hasAnyOf(constant, kDigits) && constant.size() > 2)
+        pattern += asPatternText(std::exchange(constant, {}));
+      if (!time.empty()) parts.push_back(concat({"formatTime(", time, ", ", quoted(pattern), ")"}));
+      if (!constant.empty()) parts.push_back(quoted(constant));
+      time = {};
+      constant.clear();
+      pattern.clear();
+    };
+    for (const Prefix* step : steps) {
+      constant += step->character;
+      if (step->term == nullptr) continue;
+      const bool merges = constant.empty() && pattern.ends_with(step->term->expression[0]);
+      if (step->term->time.empty() || step->term->time != time || merges) flush();
+      time = step->term->time;
+      if (time.empty()) {
+        parts.push_back(step->term->expression);
+      } else {
+        pattern += asPatternText(std::exchange(constant, {})) + step->term->expression;
+      }
+    }
+    flush();
+    std::string expression;
+    for (std::string_view part : parts) {
+      // `&` makes text of a field's number by itself.
+      if (parts.size() > 1 && part.starts_with("text(\1") && part.ends_with("\1)") &&
+          std::ranges::count(part, '\1') == 2)
+        part = part.substr(5, part.size() - 6);
+      expression += concat({expression.empty() ? "" : " & ", part});
+    }
+    return expression.empty() ? "''" : expression;
+  }
+
+  Workbench& bench_;
+  const std::vector<Term>& pieces_;
+  const Texts& wanted_;
+  const std::vector<std::size_t>& rows_;
+  std::vector<Prefix> prefixes_;
+  std::vector<std::pair<int, std::size_t>> queue_;
+  KeyIndex places_;
+  std::vector<int> visits_;
+};
+
+/// Of the pieces with the same texts in the example, a few of the cheapest are enough.
+void thinOut(Workbench& bench, std::vector<Term>& pieces, const std::vector<std::size_t>& rows) {
+  constexpr int kMostAlike = 4;
+  std::ranges::stable_sort(pieces, {}, [](const Term& term) { return term.cost + term.timeCost; });
+  KeyIndex seen;
+  std::vector<int> counts;
+  std::vector<Term> kept;
+  for (Term& term : pieces) {
+    std::string key(term.time);
+    for (const std::size_t row : rows) key.append(1, '\0').append(term.texts[row]);
+    const std::uint32_t number = seen.add(bench.context.arena, bench.keep(key));
+    counts.resize(seen.size());
+    if ((++counts[number] <= kMostAlike || !term.number.empty()) && kept.size() < kMostPieces)
+      kept.push_back(std::move(term));
+  }
+  pieces = std::move(kept);
+}
+
+}  // namespace
+
+std::vector<Program> joinPieces(Workbench& bench, std::vector<Term> pieces, const Texts& wanted,
+                                const std::vector<std::size_t>& rows, bool asNumber) {
+  thinOut(bench, pieces, rows);
+  if (!asNumber) return Joiner(bench, pieces, wanted, rows).search();
+  std::vector<Program> programs;
+  for (const Term& term : pieces) {
+    if (!std::ranges::all_of(rows, [&](std::size_t row) { return term.texts[row] == wanted[row]; })) continue;
+    const std::string text = term.time.empty()
+                                 ? term.expression
+                                 : concat({"formatTime(", term.time, ", '", term.expression, "')"});
+    const int cost = term.cost + term.timeCost + kCostOfJoining;
+    programs.push_back(term.number.empty() ? Program{concat({"number(", text, ")"}), cost + 6, term.weak}
+                                           : Program{term.number, cost});
+  }
+  std::ranges::stable_sort(programs, {}, &Program::cost);
+  if (programs.size() > kMostPrograms) programs.resize(kMostPrograms);
+  return programs;
+}
+
+}  // namespace fieldwright::tools

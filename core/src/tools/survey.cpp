@@ -1,0 +1,258 @@
+#include "tools/survey.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "json/json.hpp"
+#include "tools/readings.hpp"
+#include "tools/records_path.hpp"
+
+namespace fieldwright::tools {
+namespace {
+
+constexpr std::size_t kSampleBytes = std::size_t{1} << 20;
+constexpr std::size_t kSampleRecords = 1000;
+constexpr std::size_t kTrialRecords = 60;
+
+Survey runOnStart(Workbench& bench, const Mapper& mapper, const Sample& sample, std::size_t most,
+                  bool cutShort) {
+  constexpr std::size_t kChunkBytes = std::size_t{16} * 1024;
+  Run run = mapper.start({.now = 0, .seed = 0, .keepGoing = true, .recordsOut = true, .cutShort = cutShort});
+  if (sample.decoded) run.markDecoded();
+  Survey survey;
+  std::string lines;
+  std::size_t fed = 0;
+  for (Run::State state = Run::State::NeedsInput; !survey.complete;
+       survey.complete = state == Run::State::Done) {
+    const std::uint64_t read = run.counts().read;
+    if (read > most || (read > 0 && (lines.size() > 4 * kSampleBytes ||
+                                     (fed >= kSampleBytes && state == Run::State::NeedsInput))))
+      break;
+    if (state == Run::State::NeedsInput) {
+      const std::string_view chunk = sample.document.substr(fed, kChunkBytes);
+      fed += chunk.size();
+      chunk.empty() ? run.endDocument() : run.write(chunk);
+    }
+    state = run.advance();
+    lines += run.output();
+    for (const Event& event : run.events()) {
+      if (event.diagnostic.record <= most) survey.rejects.push_back(event.diagnostic);
+    }
+  }
+  survey.warnings = run.summary().warnings;
+  std::string_view rest = lines;
+  while (!rest.empty() && survey.records.size() + survey.rejects.size() < most)
+    survey.records.push_back(bench.parse(takeUntil(rest, "\n")));
+  survey.complete = survey.complete && rest.empty();
+  return survey;
+}
+
+/// The start of the document, to look for ASCII signs in. Dropping zero bytes serves for UTF-16.
+std::string headOf(std::string_view document) {
+  std::string head(document.substr(0, kSampleBytes));
+  for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
+    if (head.starts_with(mark)) head.erase(0, mark.size());
+  }
+  std::erase(head, '\0');
+  return head.erase(0, head.find_first_not_of(" \t\r\n"));
+}
+
+std::string_view formatOf(std::string_view head) {
+  if (head.starts_with("PK\3\4") || head.starts_with("\xD0\xCF\x11\xE0")) return "xlsx";
+  if (head.starts_with('<') && head.size() > 1 && !isDigit(head[1])) return "xml";
+  if (head.starts_with("/*") || head.starts_with("// ")) return "json";
+  if (!head.starts_with('{') && !head.starts_with('[')) return "csv";
+  std::string_view rest = head;
+  const std::string_view line = takeUntil(rest, "\n");
+  const char last = line[line.find_last_not_of(" \t\r")];
+  // Lines of a log start with a bracket too.
+  const bool opensValue = line.size() < 2 || hasAnyOf(line.substr(1, 1), "[]{\" \t\r") || head[0] == '{';
+  if (!opensValue && last != ']' && last != ',') return "text";
+  return (last == '}' || last == ']') && rest.find(head[0]) < 3 ? "ndjson" : "json";
+}
+
+class Surveyor {
+ public:
+  Surveyor(Workbench& bench, const Sample& sample, const Value& given)
+      : bench_(bench), sample_(sample), given_(given), head_(headOf(sample.document)) {}
+
+  Survey survey() {
+    const Value named = given_.field("format");
+    const std::string_view format = named.isText() ? named.asText() : formatOf(head_);
+    input_ = bench_.object({{"format", bench_.text(format)}});
+    if (given_.isObject()) {
+      for (const Member& member : given_.members()) input_ = bench_.with(input_, member.name(), member.value);
+    }
+    if (format == "csv" || format == "xlsx") findTable();
+    if (format == "json" && isOpen("lenient") && !attempt(input_))
+      adoptIfClean("lenient", Value::boolean(true));
+    if ((format == "json" || format == "xml") && isOpen("records") && isOpen("repeats")) {
+      const std::string path = guessRecordsPath(bench_, head_, input_);
+      if (!path.empty()) adoptIfClean("records", bench_.text(path));
+    }
+    Survey survey = read(input_, kSampleRecords);
+    if (survey.records.empty() && !survey.rejects.empty()) throw Error({survey.rejects.front()});
+    return survey;
+  }
+
+ private:
+  [[nodiscard]] bool isOpen(std::string_view option) const { return given_.field(option).isMissing(); }
+
+  Survey read(const Value& input, std::size_t most) {
+    return readStart(bench_, sample_, input, Value::list(nullptr, 0), most);
+  }
+
+  std::optional<Survey> attempt(const Value& input, std::size_t most = kTrialRecords) {
+    try {
+      return read(input, most);
+    } catch (const Error& error) {
+      // No other option would mend these.
+      const Diagnostic& first = error.diagnostics().front();
+      if (hasCode(first, Code::InvalidEncoding) || hasCode(first, Code::InvalidXlsx)) throw;
+      return {};
+    }
+  }
+
+  bool adoptIfClean(std::string_view option, const Value& value, std::size_t most = kTrialRecords) {
+    if (!isOpen(option)) return false;
+    const Value changed = bench_.with(input_, option, value);
+    const std::optional<Survey> survey = attempt(changed, most);
+    if (!survey || survey->records.empty() || !survey->rejects.empty()) return false;
+    input_ = changed;
+    return true;
+  }
+
+  static std::size_t widthOf(const Survey& survey) {
+    return survey.records.empty() ? 0 : survey.records.front().members().size();
+  }
+
+  /// The header is the row under which the most cells are read.
+  std::optional<Survey> findHeader() {
+    constexpr std::int64_t kMostTitleRows = 20;
+    const Value start = input_;
+    const bool settled = !isOpen("skipRows") || !isOpen("columns") || !isOpen("header");
+    std::optional<Survey> best;
+    for (std::int64_t rows = 0; rows <= (settled ? 0 : kMostTitleRows); ++rows) {
+      const Value input = rows == 0 ? start : bench_.with(start, "skipRows", Value::integer(rows));
+      std::optional<Survey> survey = attempt(input);
+      if (!survey || (rows > 0 && widthOf(*survey) < 2)) continue;
+      if (!best ||
+          3 * survey->records.size() * widthOf(*survey) > 4 * best->records.size() * widthOf(*best)) {
+        best = std::move(survey);
+        input_ = input;
+        if (best->rejects.empty() && (widthOf(*best) > 1 || best->records.empty())) break;
+      }
+    }
+    return best;
+  }
+
+  bool holdsValues(const Texts& texts) {
+    const Reading reading = readingOf(bench_, texts);
+    return reading.kind != Reading::Kind::Text;
+  }
+
+  /// Whether the first row holds numbers and times wherever the others do. Years may well be names.
+  bool lacksHeader(const Survey& survey) {
+    bool typed = false;
+    for (const Member& member : survey.records.front().members()) {
+      Texts cells;
+      for (const Value& record : survey.records)
+        cells.push_back(bench_.textOfScalar(record.field(member.name())));
+      if (!holdsValues(cells)) continue;
+      const std::string_view name = member.name();
+      if (!holdsValues({name})) return false;
+      typed = typed || name.size() != 4 || !(name.starts_with("19") || name.starts_with("20"));
+    }
+    return typed;
+  }
+
+  [[nodiscard]] bool looksLikeLines(const std::optional<Survey>& table) const {
+    if (table && widthOf(*table) > 1) return table->rejects.size() > table->records.size();
+    const std::string_view line = std::string_view(head_).substr(0, head_.find('\n'));
+    return std::ranges::count(line, ' ') > 3 && (hasAnyOf(line, kDigits) || !hasAnyOf(line, ",;\t|"));
+  }
+
+  void findTable() {
+    const std::optional<Survey> table = findHeader();
+    const bool unnamed = !given_.isObject() || given_.members().size() == (isOpen("encoding") ? 0U : 1U);
+    if (unnamed && input_.field("format").asText() == "csv" && looksLikeLines(table)) {
+      if (table && widthOf(*table) > 1 && adoptIfClean("ragged", Value::boolean(true))) return;
+      input_ = bench_.with(given_, "format", bench_.text("text"));
+      return;
+    }
+    if (!table || table->records.empty()) return;
+    if (isOpen("header") && lacksHeader(*table)) {
+      Values names;
+      while (names.size() < widthOf(*table))
+        names.push_back(bench_.text("column" + std::to_string(names.size() + 1)));
+      adoptIfClean("columns", bench_.list(names));
+    }
+    const std::optional<Survey> all = attempt(input_, kSampleRecords);
+    if (!all) return;
+    if (!all->rejects.empty() && !adoptFooter(*all))
+      adoptIfClean("ragged", Value::boolean(true), kSampleRecords);
+    if (std::ranges::any_of(all->warnings,
+                            [](const Diagnostic& each) { return hasCode(each, Code::SpacedCells); }))
+      adoptIfClean("trim", Value::boolean(true));
+  }
+
+  /// A last row without a line end may only be where the sample was cut.
+  bool adoptFooter(const Survey& all) {
+    constexpr std::size_t kMostFooterRows = 5;
+    const std::size_t rows = all.rejects.size();
+    if (!all.complete || rows > kMostFooterRows || all.rejects.front().record != all.records.size() + 1)
+      return false;
+    if (rows == 1 && all.hasFormat("csv") && !head_.ends_with('\n')) return true;
+    return adoptIfClean("skipFooter", Value::integer(static_cast<std::int64_t>(rows)), kSampleRecords);
+  }
+
+  Workbench& bench_;
+  const Sample& sample_;
+  Value given_;
+  std::string head_;
+  Value input_;
+};
+
+}  // namespace
+
+bool Survey::hasFormat(std::string_view format) const {
+  return input.field("format").asText() == format;
+}
+
+Survey readStart(Workbench& bench, const Sample& sample, const Value& input, const Value& steps,
+                 std::size_t most) {
+  const Mapper mapper =
+      Mapper::compile(toJson(bench.object({{"input", input}, {"steps", steps}})), {}, bench.context.host);
+  Survey survey;
+  try {
+    survey = runOnStart(bench, mapper, sample, most, false);
+  } catch (const Error&) {
+    survey = runOnStart(bench, mapper, sample, most, true);
+    if (survey.records.empty()) throw;
+    survey.complete = false;
+  }
+  survey.input = input;
+  return survey;
+}
+
+Values resultsByRecord(const Survey& survey, std::size_t count) {
+  Values results(count);
+  auto reject = survey.rejects.begin();
+  auto record = survey.records.begin();
+  for (std::size_t at = 0; at < count; ++at) {
+    if (reject != survey.rejects.end() && reject->record == at + 1) {
+      ++reject;
+    } else if (record != survey.records.end()) {
+      results[at] = *record++;
+    }
+  }
+  return results;
+}
+
+Survey surveyDocument(Workbench& bench, const Sample& sample, const Value& given) {
+  if (!given.isAbsent() && !given.isObject())
+    refuseOption({"'input' must be an input section, such as { format: 'csv' }"});
+  return Surveyor(bench, sample, given).survey();
+}
+
+}  // namespace fieldwright::tools

@@ -1,0 +1,33 @@
+// Finds out how a document is read, by reading it.
+#pragma once
+
+#include "tools/tools.hpp"
+#include "tools/workbench.hpp"
+
+namespace fieldwright::tools {
+
+/// The first records that a mapping makes of a document.
+struct Survey {
+  /// The section that read them.
+  Value input;
+  Values records;
+  /// Of the records that were rejected.
+  std::vector<Diagnostic> rejects;
+  std::vector<Diagnostic> warnings;
+  /// The document was read to its end.
+  bool complete = false;
+
+  [[nodiscard]] bool hasFormat(std::string_view format) const;
+};
+
+/// Stops soon after `most` records. Throws Error.
+Survey readStart(Workbench& bench, const Sample& sample, const Value& input, const Value& steps,
+                 std::size_t most);
+
+/// What became of each of the first records; missing if it was rejected.
+Values resultsByRecord(const Survey& survey, std::size_t count);
+
+/// Fills in what `given`, which may be missing, does not say. Throws Error.
+Survey surveyDocument(Workbench& bench, const Sample& sample, const Value& given);
+
+}  // namespace fieldwright::tools

@@ -1,0 +1,143 @@
+#include "tools/target.hpp"
+
+#include <algorithm>
+
+#include "record/operations.hpp"
+
+namespace fieldwright::tools {
+namespace {
+
+/// Reads only as much of a schema as says what to write; judging records is the validator's work.
+class TargetReader {
+ public:
+  TargetReader(Workbench& bench, const Value& root) : bench_(bench), root_(root) {}
+
+  Target read(std::string_view name, const Value& schema, int depth) {
+    const std::size_t followed = following_.size();
+    Target target{.name = std::string(name), .rules = bench_.object({})};
+    gather(schema, target.rules);
+    const Value properties = target.rules.field("properties");
+    const Value items = target.rules.field("items");
+    const bool goesOn = depth < kDeepestTarget;
+    if (goesOn && properties.isObject() && !properties.members().empty()) {
+      target.shape = Target::Shape::Object;
+      for (const Member& member : properties.members()) {
+        if (member.value.isBoolean() && !member.value.asBoolean()) continue;
+        if (++targets_ <= kMostTargets)
+          target.children.push_back(read(member.name(), member.value, depth + 1));
+      }
+    } else if (goesOn && (items.isObject() || (target.allows("array") && !target.allows("string")))) {
+      target.shape = Target::Shape::List;
+      target.children.push_back(read("", items, depth + 1));
+    }
+    following_.resize(followed);
+    return target;
+  }
+
+ private:
+  static constexpr int kDeepestTarget = 10;
+  static constexpr std::size_t kMostTargets = 1000;
+  static constexpr std::size_t kMostSteps = 20'000;
+
+  [[nodiscard]] Value resolve(std::string_view reference) const {
+    if (!reference.starts_with('#'))
+      refuseOption({"the schema's $ref '", reference, "' leads outside it"},
+                   {"Put that schema under $defs."});
+    Value place = root_;
+    for (takeUntil(reference, "/"); !reference.empty();) {
+      std::string key(takeUntil(reference, "/"));
+      for (std::size_t at = 0; (at = key.find('~', at)) != std::string::npos; ++at)
+        key.replace(at, 2, key.compare(at, 2, "~1") == 0 ? "/" : "~");
+      place = place.field(key);
+    }
+    return place;
+  }
+
+  void addTo(Value& rules, std::string_view keyword, const Value& more) {
+    Values all = itemsIn({rules.field(keyword)});
+    all.insert(all.end(), more.isList() ? more.items().begin() : std::span(&more, 1).begin(),
+               more.isList() ? more.items().end() : std::span(&more, 1).end());
+    rules = bench_.with(rules, keyword, bench_.list(all));
+  }
+
+  /// The first of each keyword stands, but types, values and properties add up.
+  void gather(const Value& schema, Value& rules) {
+    if (!schema.isObject() || ++steps_ > kMostSteps) return;
+    for (const Member& member : schema.members()) {
+      const std::string_view keyword = member.name();
+      if (isAmong(keyword, "type enum const")) {
+        addTo(rules, keyword == "type" ? keyword : "enum", member.value);
+      } else if (keyword == "properties" && member.value.isObject() && rules.field(keyword).isObject()) {
+        Value properties = rules.field(keyword);
+        for (const Member& property : member.value.members()) {
+          if (properties.field(property.name()).isMissing())
+            properties = bench_.with(properties, property.name(), property.value);
+        }
+        rules = bench_.with(rules, keyword, properties);
+      } else if (isAmong(keyword,
+                         "properties items title description format pattern minimum maximum minLength "
+                         "maxLength default") &&
+                 rules.field(keyword).isMissing()) {
+        rules = bench_.with(rules, keyword, member.value);
+      }
+    }
+    if (const Value reference = schema.field("$ref"); reference.isText()) {
+      // A schema that holds itself is written one level deep.
+      if (following_.size() < Limits().depth &&
+          std::ranges::find(following_, reference.asText()) == following_.end()) {
+        following_.push_back(reference.asText());
+        gather(resolve(reference.asText()), rules);
+      } else {
+        addTo(rules, "type", Value::text("object"));
+      }
+    }
+    for (const std::string_view keyword : {"allOf", "anyOf", "oneOf"}) {
+      for (const Value& branch : itemsIn({schema.field(keyword)})) gather(branch, rules);
+    }
+  }
+
+  Workbench& bench_;
+  Value root_;
+  Texts following_{"#"};
+  std::size_t targets_ = 0;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+void Proposal::addDoubt(std::string_view reason) {
+  if (reason.empty() || !doubt.empty()) return;
+  doubt = reason;
+  confidence = std::min(confidence, kSure - 0.05);
+}
+
+void Target::settle(const Scope& scope) {
+  for (Proposal& proposal : proposals) {
+    for (const std::size_t field : Scope::marksIn(proposal.expression))
+      proposal.sources.push_back(scope.fields[field].path);
+    proposal.expression = scope.spell(proposal.expression);
+  }
+}
+
+bool Target::allows(std::string_view type) const {
+  const Value types = rules.field("type");
+  return std::ranges::any_of(itemsOf(types),
+                             [type](const Value& each) { return each.isText() && each.asText() == type; });
+}
+
+std::string_view Target::rule(std::string_view keyword) const {
+  const Value value = rules.field(keyword);
+  return value.isText() ? value.asText() : std::string_view();
+}
+
+Target targetOfSchema(Workbench& bench, const Value& schema) {
+  Target root = TargetReader(bench, schema).read("", schema, 0);
+  // The schema of a whole file's list of records.
+  if (root.shape == Target::Shape::List) root = Target(std::move(root.children[0]));
+  if (root.shape != Target::Shape::Object)
+    refuseOption({"the schema names no fields"},
+                 {"Give the JSON Schema of one record, with its 'properties'."});
+  return root;
+}
+
+}  // namespace fieldwright::tools

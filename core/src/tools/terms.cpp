@@ -1,0 +1,303 @@
+// Picks, from the terms of the fields, those that are a part of a wanted text.
+#include "tools/terms.hpp"
+
+#include <algorithm>
+
+#include "base/utf8.hpp"
+#include "text/casing.hpp"
+#include "text/search.hpp"
+
+namespace fieldwright::tools {
+namespace {
+
+/// Beyond the example's, these rows show which terms keep working.
+constexpr std::size_t kFurtherRows = 16;
+constexpr std::size_t kLongestCut = 300;
+constexpr std::size_t kMostFieldsCut = 4;
+constexpr int kOpenEnd = INT32_MAX;
+
+using Rows = std::vector<std::size_t>;
+
+/// As `substring` cuts.
+std::string_view windowOf(std::string_view text, int from, int to) {
+  const auto offset = [&](int position) {
+    if (position == kOpenEnd) return text.size();
+    const auto count =
+        position < 0 ? std::max<std::int64_t>(static_cast<std::int64_t>(countCodePoints(text)) + position, 0)
+                     : position;
+    return skipCodePoints(text, 0, static_cast<std::uint64_t>(count));
+  };
+  const std::size_t start = offset(from);
+  return text.substr(start, std::max(start, offset(to)) - start);
+}
+
+/// Letters in any case, as far as that leaves the places of the bytes alone.
+bool standsIn(std::string_view part, std::string_view text) {
+  const auto alike = [](char a, char b) { return asciiLower(a) == asciiLower(b) || ((a & b & 0x80) != 0); };
+  return !std::ranges::search(text, part, alike).empty() || part.empty();
+}
+
+std::size_t longestShared(std::string_view a, std::string_view b) {
+  std::size_t longest = 0;
+  for (std::size_t at = 0; at + longest < a.size(); ++at) {
+    while (at + longest < a.size() && standsIn(a.substr(at, longest + 1), b)) ++longest;
+  }
+  return longest;
+}
+
+unsigned classesIn(std::string_view text) {
+  unsigned classes = 0;
+  for (const char byte : text)
+    classes |= isDigit(byte) ? 1 : isAsciiLetter(byte) || (byte & 0x80) != 0 ? 2 : byte == ' ' ? 4 : 8;
+  return classes;
+}
+
+class PiecePicker {
+ public:
+  PiecePicker(const Scope& scope, const Texts& wanted, const Rows& rows, std::size_t examples)
+      : bench_(scope.bench), wanted_(wanted), rows_(rows), examples_(examples) {}
+
+  [[nodiscard]] bool isPiece(const Term& term) const {
+    return std::ranges::all_of(rows_,
+                               [&](std::size_t row) {
+                                 return wanted_[row].find(term.texts[row]) != std::string_view::npos;
+                               }) &&
+           std::ranges::any_of(rows_, [&](std::size_t row) { return !term.texts[row].empty(); });
+  }
+
+  /// The term, and the stretches of it between fixed positions, each in any case.
+  void offerWindows(const Term& term, const Field& field) {
+    constexpr int kFarthest = 40;
+    offerWindow(term, field, 0, kOpenEnd);
+    std::size_t longest = 0;
+    for (const std::size_t row : rows_) longest = std::max(longest, term.texts[row].size());
+    if (longest > kLongestCut) return;
+    const int reach = std::min(static_cast<int>(longest), kFarthest);
+    const int starts = term.level == 0 ? reach : term.level == 1 ? std::min(reach, 8) : 2;
+    for (int from = 0; from < starts; ++from) {
+      for (int to = from + 1;
+           to <= reach && (term.level < 2 || from == 0) && offerWindow(term, field, from, to); ++to) {
+      }
+      if (from > 0) offerWindow(term, field, from, kOpenEnd);
+      for (int to = -1; to >= -4 && term.level < 2 && from < 6; --to) offerWindow(term, field, from, to);
+    }
+    for (int from = -1; from > -reach && offerWindow(term, field, from, kOpenEnd); --from) {
+    }
+    for (int from = -2; from > -std::min(reach, 12) && term.level == 0; --from) {
+      for (int to = from + 1; to < 0 && offerWindow(term, field, from, to); ++to) {
+      }
+    }
+  }
+
+  void offerPadded(const Term& term, const Field& field) {
+    const std::size_t width = countCodePoints(wanted_[rows_[0]]);
+    for (std::size_t each = 2; each <= std::min<std::size_t>(width, 16); ++each) {
+      for (const bool atStart : {true, false}) {
+        const auto pad = [&](std::string_view text) {
+          const std::string zeros(each - std::min(each, countCodePoints(text)), '0');
+          return text.empty() || zeros.empty()
+                     ? text
+                     : bench_.keep(concat({atStart ? zeros : "", text, atStart ? "" : zeros}));
+        };
+        if (!std::ranges::all_of(
+                rows_, [&](std::size_t row) { return standsIn(pad(term.texts[row]), wanted_[row]); }))
+          continue;
+        keep(mapped(term,
+                    concat({atStart ? "padStart(" : "padEnd(", term.expression, ", ", std::to_string(each),
+                            ", '0')"}),
+                    atStart ? 6 : 12, pad),
+             field, &term);
+      }
+    }
+  }
+
+  std::vector<Term> pieces;
+
+ private:
+  template <typename Change>
+  static Term mapped(const Term& base, std::string expression, int cost, Change change) {
+    Term term{std::move(expression), base.cost + cost, base.texts, base.level};
+    term.weak = base.weak;
+    for (std::string_view& text : term.texts) text = change(text);
+    return term;
+  }
+
+  std::string_view capitalised(std::string_view text) {
+    const std::size_t second = skipCodePoints(text, 0, 1);
+    return bench_.keep(concat(
+        {upperCase(bench_.context, text.substr(0, second)), lowerCase(bench_.context, text.substr(second))}));
+  }
+
+  /// False if that stretch is no part of the wanted texts, so that no longer one is.
+  bool offerWindow(const Term& base, const Field& field, int from, int to) {
+    std::size_t size = 0;
+    unsigned classes = 0;
+    for (const std::size_t row : rows_) {
+      const std::string_view window = windowOf(base.texts[row], from, to);
+      if (!standsIn(window, wanted_[row])) return false;
+      size += countCodePoints(window);
+      classes |= classesIn(window);
+    }
+    const bool whole = from == 0 && to == kOpenEnd;
+    // Punctuation is written as it is.
+    if ((classes & 3) == 0 && !(whole && base.level == 0)) return true;
+    const auto sameLength = [&](std::size_t row) {
+      return base.texts[row].size() == base.texts[rows_[0]].size();
+    };
+    const bool regular = rows_.size() > 1 && std::ranges::all_of(rows_, sameLength);
+    const int cost = whole ? 0
+                           : 11 + (from != 0 && to != kOpenEnd ? (regular ? 2 : 7) : 0) + (to < 0 ? 2 : 0) +
+                                 (!regular && (from > 1 || to < -1 || (to > 4 && to != kOpenEnd)) ? 4 : 0);
+    Term term = mapped(base,
+                       whole ? base.expression
+                             : concat({"substring(", base.expression, ", ", std::to_string(from),
+                                       to == kOpenEnd ? "" : ", " + std::to_string(to), ")"}),
+                       cost, [&](std::string_view text) { return windowOf(text, from, to); });
+    const bool isInitial = from == 0 && classes == 2 && base.level < 2;
+    term.weak = size < 2 * rows_.size() && !isInitial && !(whole && base.level < 2);
+    if (term.weak) term.cost += 12;
+    const bool plain = keep(term, field, whole ? nullptr : &base);
+    if ((classes & 2) == 0) return true;
+    const std::string& x = term.expression;
+    keep(mapped(term, concat({"upper(", x, ")"}), 4,
+                [&](auto text) { return upperCase(bench_.context, text); }),
+         field, &term);
+    keep(mapped(term, concat({"lower(", x, ")"}), 4,
+                [&](auto text) { return lowerCase(bench_.context, text); }),
+         field, &term);
+    if (plain || !whole) return true;
+    keep(mapped(term, concat({"upper(substring(", x, ", 0, 1)) & lower(substring(", x, ", 1))"}), 11,
+                [&](auto text) { return capitalised(text); }),
+         field, &term);
+    keep(mapped(term,
+                concat({"join(map(split(", x,
+                        ", ' '), word => upper(substring(word, 0, 1)) & lower(substring(word, 1))), ' ')"}),
+                base.level == 0 ? 10 : 12,
+                [&](std::string_view text) {
+                  std::string words;
+                  for (const std::string_view word : partsOf(text, " "))
+                    words += concat({word.data() == text.data() ? "" : " ", capitalised(word)});
+                  return bench_.keep(words);
+                }),
+         field, &term);
+    return true;
+  }
+
+  /// A term costs more if later rows make it empty, or give it characters of another kind.
+  bool keep(Term term, const Field& field, const Term* base) {
+    if (!isPiece(term) || (base != nullptr && term.texts == base->texts)) return false;
+    unsigned classes = 0;
+    for (const std::size_t row : rows_) {
+      classes |= classesIn(term.texts[row]);
+      if (term.texts[row].empty() && !field.texts[row].empty()) term.cost += 10;
+    }
+    int strays = 0;
+    int further = 0;
+    for (std::size_t row = examples_; row < term.texts.size(); ++row) {
+      if (field.texts[row].empty()) continue;
+      ++further;
+      const unsigned added = classesIn(term.texts[row]) & ~classes;
+      strays += term.texts[row].empty() || (added & 3) != 0 ? 24 : added != 0 ? 6 : 0;
+    }
+    if (strays > 0 && (base != nullptr || term.level > 0))
+      term.cost += strays / further + (strays >= 24 ? 3 : 0);
+    pieces.push_back(std::move(term));
+    return true;
+  }
+
+  Workbench& bench_;
+  const Texts& wanted_;
+  const Rows& rows_;
+  std::size_t examples_;
+};
+
+/// Parts that may be a number or a time are tried as one.
+void convertParts(const Scope& scope, const Field& field, std::size_t examples, TermMaker::Stock& stock) {
+  constexpr int kMostPartsRead = 8;
+  int numbers = 0;
+  int times = 0;
+  for (const Term& part : stock.parts) {
+    const std::string_view text =
+        *std::ranges::max_element(std::span(part.texts).first(examples), {}, &std::string_view::size);
+    if (part.level == 0 ? stock.converted : part.level > 1 || field.reading.kind != Reading::Kind::Text)
+      continue;
+    if (!hasAnyOf(text, kDigits) && (part.level > 0 || text.size() > 9)) continue;
+    const std::size_t numbersBefore = stock.numbers.size();
+    const std::size_t timesBefore = stock.times.size();
+    if (numbers < kMostPartsRead && !part.expression.starts_with("replace("))
+      addNumbers(scope, part, part.level == 0 && !anyIs(field.values, Kind::Text), examples, stock.numbers);
+    if (times < kMostPartsRead / 2 && (part.level == 0 || text.size() > 3))
+      addTimeTerms(scope, part, examples, stock.times);
+    numbers += stock.numbers.size() > numbersBefore ? 1 : 0;
+    times += stock.times.size() > timesBefore ? 1 : 0;
+  }
+  stock.converted = true;
+}
+
+}  // namespace
+
+TermMaker::TermMaker(const Scope& scope, std::size_t examples)
+    : scope_(scope),
+      examples_(examples),
+      rowCount_(std::min(scope.rows, examples + kFurtherRows)),
+      stocks_(scope.fields.size()) {
+  for (std::size_t at = 0; at < stocks_.size(); ++at) {
+    const Field& field = scope.fields[at];
+    const bool isText = !anyIs(field.values, Kind::Number) && !anyIs(field.values, Kind::Boolean);
+    Term whole{isText ? Scope::mark(at) : concat({"text(", Scope::mark(at), ")"}), field.remote ? 13 : 10,
+               field.texts};
+    whole.texts.resize(rowCount_);
+    stocks_[at].parts.push_back(std::move(whole));
+  }
+}
+
+std::vector<Term> TermMaker::piecesOf(const Texts& wanted, const Rows& rows, const Name& name) {
+  // Cutting is slow, so only the fields that share most with the wanted texts are cut.
+  std::vector<std::pair<double, std::size_t>> ranking;
+  for (std::size_t at = 0; at < stocks_.size(); ++at) {
+    const Field& field = scope_.fields[at];
+    double shared = 0;
+    for (const std::size_t row : rows)
+      shared += static_cast<double>(longestShared(wanted[row], field.texts[row].substr(0, kLongestCut)));
+    ranking.emplace_back(-(shared / static_cast<double>(rows.size()) + 3 * likeness(name, field.name, "")),
+                         at);
+  }
+  std::ranges::sort(ranking);
+  PiecePicker picker(scope_, wanted, rows, examples_);
+  const bool hasDigits =
+      std::ranges::all_of(rows, [&](std::size_t row) { return hasAnyOf(wanted[row], kDigits); });
+  for (std::size_t rank = 0; rank < ranking.size(); ++rank) {
+    const Field& field = scope_.fields[ranking[rank].second];
+    Stock& stock = stocks_[ranking[rank].second];
+    const std::size_t before = picker.pieces.size();
+    const bool near = rank < kMostFieldsCut && ranking[rank].first <= ranking[0].first / 3;
+    if (near && !stock.cut && std::ranges::all_of(stock.parts[0].texts, [](auto text) {
+          return text.size() <= kLongestCut && findInvalidUtf8(text) == kNotFound;
+        })) {
+      addParts(scope_.bench, stock.parts, examples_);
+      stock.cut = true;
+      convertParts(scope_, field, examples_, stock);
+    } else if (!stock.converted && field.reading.kind != Reading::Kind::Text) {
+      convertParts(scope_, field, examples_, stock);
+    }
+    for (const Term& part : stock.parts) {
+      if (part.level > 0 && !near) break;
+      picker.offerWindows(part, field);
+      if (hasDigits && part.level < 2) picker.offerPadded(part, field);
+    }
+    for (const Term& part : stock.times) {
+      const auto given = [&](std::size_t row) { return !part.texts[row].empty(); };
+      if (picker.isPiece(part) && std::ranges::all_of(rows, given)) picker.pieces.push_back(part);
+    }
+    for (const Number& number : stock.numbers) {
+      if (hasDigits) addNumberTerms(scope_.bench, number, wanted, rows, picker.pieces);
+    }
+    // Of two fields that fit, the one with the like name is meant.
+    const int bonus = static_cast<int>(4 * likeness(name, field.name, ""));
+    for (Term& piece : std::span(picker.pieces).subspan(before))
+      (piece.time.empty() ? piece.cost : piece.timeCost) -= bonus;
+  }
+  return std::move(picker.pieces);
+}
+
+}  // namespace fieldwright::tools

@@ -1,0 +1,72 @@
+// The pieces that a text may be made of: parts of fields, and numbers and times in other spellings.
+#pragma once
+
+#include "tools/fields.hpp"
+
+namespace fieldwright::tools {
+
+/// An expression with its values. Costs rank expressions: a field is 10, and each call on it about as much.
+struct Term {
+  /// With its scope's marks. For a part of a time, its pattern letters.
+  std::string expression;
+  int cost = 0;
+  /// For the example's rows and perhaps some more; empty where it gives nothing.
+  Texts texts;
+  /// How many calls cut it out of its field.
+  int level = 0;
+  /// For a part of a time: the expression that gives the time, and what that costs.
+  std::string_view time;
+  int timeCost = 0;
+  /// If it prints a number: the expression that gives that.
+  std::string number;
+  /// It could well fit by chance.
+  bool weak = false;
+};
+
+/// Makes each field's terms once, for all the targets of a scope.
+class TermMaker {
+ public:
+  /// The first `examples` rows have wanted values.
+  TermMaker(const Scope& scope, std::size_t examples);
+
+  /// The terms that are a part of the wanted text in each of those `rows`.
+  std::vector<Term> piecesOf(const Texts& wanted, const std::vector<std::size_t>& rows, const Name& name);
+
+  /// Of the rows that terms have texts for.
+  [[nodiscard]] std::size_t rowCount() const { return rowCount_; }
+
+  struct Number {
+    std::string expression;
+    int cost;
+    Values values;
+  };
+  struct Stock {
+    /// The field as text; then, if `cut`, its parts.
+    std::vector<Term> parts;
+    bool cut = false;
+    bool converted = false;
+    std::vector<Term> times;
+    std::vector<Number> numbers;
+  };
+
+ private:
+  const Scope& scope_;
+  std::size_t examples_;
+  std::size_t rowCount_;
+  std::vector<Stock> stocks_;
+};
+
+/// Adds the parts of `parts[0]`, and the parts of those.
+void addParts(Workbench& bench, std::vector<Term>& parts, std::size_t examples);
+
+/// Adds the parts of each time that the term can be read as.
+void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, std::vector<Term>& terms);
+
+/// Adds the numbers that the term can be read as, and those scaled and rounded.
+void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t examples,
+                std::vector<TermMaker::Number>& numbers);
+/// Adds its spellings, if it may be one of the numbers in each wanted text.
+void addNumberTerms(Workbench& bench, const TermMaker::Number& number, const Texts& wanted,
+                    const std::vector<std::size_t>& rows, std::vector<Term>& terms);
+
+}  // namespace fieldwright::tools

@@ -1,0 +1,237 @@
+// The parts of a text: between separators, of one kind of character, or with some characters removed.
+#include <algorithm>
+
+#include "base/key_index.hpp"
+#include "regex/regex.hpp"
+#include "text/casing.hpp"
+#include "text/search.hpp"
+#include "tools/terms.hpp"
+
+namespace fieldwright::tools {
+namespace {
+
+struct Pattern {
+  /// With a group, its matches are the parts; without, they are removed.
+  std::string_view regex;
+  int cost;
+  /// It is also tried on the parts of a text.
+  bool nests = false;
+};
+
+constexpr Pattern kPatterns[] = {
+    {R"((?<n>\d+))", 11, true},
+    {R"((?<word>\pL+))", 12, true},
+    {R"((?<n>-?\d+(\.\d+)?))", 13},
+    {R"((?<n>\d[\d,.]*\d|\d))", 15},
+    {R"((?<word>[\pL\d]+))", 14},
+    {R"((?<word>\p{Lu}+))", 14, true},
+    {R"((?<word>\p{Lu}\p{Ll}+))", 14},
+    {R"((?<word>\p{Ll}+))", 17},
+    {R"(\b(?<code>\p{Lu}{2,})\b)", 15},
+    {R"(\b(?<n>\d{3})\b)", 16},
+    {R"(\b(?<n>\d{4})\b)", 15},
+    {R"(\b(?<n>\d{5})\b)", 15},
+    {R"((?<rest>\d.*))", 14, true},
+    {R"((?<rest>\pL.*))", 15, true},
+    {R"(^(?<start>\D+))", 14, true},
+    {R"((?<end>\D+)$)", 15, true},
+    {R"((?<n>\d+(-\d+)+))", 16},
+    {R"((?<words>\pL+( \pL+)*))", 16},
+    {R"(\((?<inside>[^)]*)\))", 13},
+    {R"(\[(?<inside>[^\]]*)\])", 13},
+    {R"((?<email>[\w.+-]+@[\w.-]*\w))", 14},
+    {R"(\D)", 11, true},
+    {R"(\d)", 14},
+    {R"(\PL)", 15},
+    {R"(\P{Lu})", 14},
+    {R"([^\pL\d])", 14},
+    {R"(^0+)", 14, true},
+};
+
+class CompiledPatterns final : public RunState {
+ public:
+  explicit CompiledPatterns(Context& context) {
+    for (const Pattern& pattern : kPatterns)
+      regexes.push_back(std::make_unique<Regex>(context, pattern.regex));
+  }
+  std::vector<std::unique_ptr<Regex>> regexes;
+};
+
+class Cutter {
+ public:
+  Cutter(Workbench& bench, std::vector<Term>& parts, std::size_t examples)
+      : bench_(bench), parts_(parts), examples_(examples) {}
+
+  void cut() {
+    constexpr std::size_t kMostCutAgain = 70;
+    isNew(parts_[0].texts);
+    cutOnce(parts_[0]);
+    keepNew();
+    const std::size_t firsts = std::min(parts_.size(), kMostCutAgain);
+    for (std::size_t at = 1; at < firsts; ++at) cutOnce(parts_[at]);
+    keepNew();
+  }
+
+ private:
+  bool isNew(const Texts& texts) {
+    std::string identity;
+    for (const std::string_view text : texts) identity.append(text).push_back('\0');
+    if (seen_.find(identity) != KeyIndex::kAbsent) return false;
+    seen_.add(bench_.context.arena, bench_.keep(identity));
+    return true;
+  }
+
+  /// Of terms with the same texts, the cheapest stays.
+  void keepNew() {
+    std::ranges::stable_sort(made_, {}, &Term::cost);
+    for (Term& term : made_) {
+      if (isNew(term.texts)) parts_.push_back(std::move(term));
+    }
+    made_.clear();
+  }
+
+  /// `change` takes a row's number.
+  template <typename Change>
+  void add(const Term& base, Parts before, Parts after, int cost, Change change) {
+    Texts texts(base.texts.size());
+    bool filled = false;
+    for (std::size_t row = 0; row < texts.size(); ++row) {
+      if (row == examples_ && !filled) return;
+      if (!base.texts[row].empty()) texts[row] = change(row);
+      filled = filled || !texts[row].empty();
+    }
+    if (filled && texts != base.texts)
+      made_.push_back({concat({concat(before), base.expression, concat(after)}), base.cost + cost,
+                       std::move(texts), base.level + 1});
+  }
+
+  /// The positions that people name: the first few, and the last few from the end.
+  void addItems(const Term& base, const std::vector<Texts>& lists, int cost, std::string_view call,
+                std::string_view arguments, std::string_view field) {
+    const int most = base.level == 0 ? 12 : 3;
+    for (int index = base.level == 0 ? -4 : -2; index < most; ++index) {
+      const bool first = index == 0 && !field.empty();
+      add(base, {first ? "capture" : call, "("},
+          {", ", arguments, ")", first ? "" : concat({"[", std::to_string(index), "]"}), field},
+          cost + (index < 0    ? -2 * index - 1
+                  : index == 0 ? 0
+                               : std::min(index + 1, 6)),
+          [&](std::size_t row) {
+            const auto place = static_cast<std::size_t>(index < 0 ? std::ssize(lists[row]) + index : index);
+            return place < lists[row].size() ? lists[row][place] : std::string_view();
+          });
+    }
+  }
+
+  [[nodiscard]] Texts separatorsIn(const Term& base) const {
+    Texts found;
+    for (const std::string_view separator :
+         {" ", ",",  "-",  "/",  "\\",  ".",  "_",  "@",  ":",  ";",  "|",   "(",
+          ")", "[",  "]",  "=",  "#",   "&",  "?",  "<",  ">",  "\"", "'",   "+",
+          "*", "\t", "\n", ", ", " - ", ": ", "; ", ". ", " (", " ,", " | ", "://"}) {
+      const auto has = [&](std::string_view text) { return text.find(separator) != std::string_view::npos; };
+      if (std::ranges::any_of(std::span(base.texts).first(examples_), has)) found.push_back(separator);
+    }
+    return found;
+  }
+
+  void cutAt(const Term& base, std::string_view separator) {
+    const std::string literal = quoted(separator);
+    std::vector<Texts> lists;
+    for (const std::string_view text : base.texts) lists.push_back(partsOf(text, separator));
+    addItems(base, lists, 8, "split", literal, "");
+    for (std::size_t skipped = 1; skipped <= (base.level == 0 ? 3U : 1U); ++skipped) {
+      add(base, {"split("},
+          {", ", literal, ", ", std::to_string(skipped + 1), ")[", std::to_string(skipped), "]"},
+          10 + 2 * static_cast<int>(skipped), [&](std::size_t row) {
+            return skipped < lists[row].size() ? between(lists[row][skipped].data(), endOf(base.texts[row]))
+                                               : std::string_view();
+          });
+    }
+    add(base, {"replace("}, {", ", literal, ", '')"}, 12, [&](std::size_t row) {
+      return replaceText(bench_.context, base.texts[row], separator, "").asText();
+    });
+    if (base.level > 0) return;
+    for (const std::ptrdiff_t end : {-1, 2, 3, -2}) {
+      add(base, {"join(slice(split("}, {", ", literal, "), 0, ", std::to_string(end), "), ", literal, ")"},
+          15 + static_cast<int>(std::abs(end)), [&](std::size_t row) {
+            const std::ptrdiff_t count =
+                end < 0 ? std::ssize(lists[row]) + end : std::min(end, std::ssize(lists[row]));
+            return count <= 0 ? std::string_view()
+                              : between(base.texts[row].data(),
+                                        endOf(lists[row][static_cast<std::size_t>(count - 1)]));
+          });
+    }
+    for (const std::string_view other : {" ", "-", "_", ".", "/", ",", ", ", ":"}) {
+      add(base, {"replace("}, {", ", literal, ", ", quoted(other), ")"}, 14, [&](std::size_t row) {
+        return replaceText(bench_.context, base.texts[row], separator, other).asText();
+      });
+    }
+    if (separator != " ") return;
+    for (const std::string_view after : {"", ".", ". "}) {
+      add(base, {"join(map(split("}, {", ' '), word => substring(word, 0, 1)), ", quoted(after), ")"}, 24,
+          [&](std::size_t row) {
+            std::string initials;
+            for (const std::string_view word : lists[row])
+              initials += concat({word.data() == base.texts[row].data() ? "" : after,
+                                  word.substr(0, skipCodePoints(word, 0, 1))});
+            return bench_.keep(initials);
+          });
+    }
+  }
+
+  void cutBy(const Term& base, const Pattern& pattern, const Regex& regex) {
+    if (regex.namedGroups().empty()) {
+      const Replacement nothing("");
+      return add(base, {"replaceRegex("}, {", ", quoted(pattern.regex), ", '')"}, pattern.cost,
+                 [&](std::size_t row) {
+                   return replaceMatches(bench_.context, base.texts[row], regex, nothing).asText();
+                 });
+    }
+    std::vector<Texts> lists(base.texts.size());
+    bool found = false;
+    for (std::size_t row = 0; row < lists.size(); ++row) {
+      if (row == examples_ && !found) return;
+      for (Matcher match(bench_.context, regex, base.texts[row]); !base.texts[row].empty() && match.next();
+           found = true)
+        lists[row].push_back(match.group(1).value_or(""));
+    }
+    addItems(base, lists, pattern.cost, "captureAll", quoted(pattern.regex),
+             "." + regex.namedGroups()[0].name);
+  }
+
+  void cutOnce(const Term& base) {
+    add(base, {"trim("}, {")"}, 3,
+        [&](std::size_t row) { return trimSpace(bench_.context, base.texts[row]); });
+    for (const std::string_view separator : separatorsIn(base)) cutAt(base, separator);
+    const auto& regexes = bench_.context.state<CompiledPatterns>().regexes;
+    for (std::size_t at = 0; at < regexes.size(); ++at) {
+      if (base.level == 0 || kPatterns[at].nests) cutBy(base, kPatterns[at], *regexes[at]);
+    }
+    if (base.level > 0) return;
+    add(base, {"snakeCase("}, {")"}, 13,
+        [&](std::size_t row) { return snakeCase(bench_.context, base.texts[row]); });
+    add(base, {"camelCase("}, {")"}, 14,
+        [&](std::size_t row) { return camelCase(bench_.context, base.texts[row]); });
+    add(base, {"normalizeSpace("}, {")"}, 6, [&](std::size_t row) {
+      std::string words;
+      for (const std::string_view word : partsOf(base.texts[row], " "))
+        words += concat({words.empty() || word.empty() ? "" : " ", word});
+      return bench_.keep(words);
+    });
+  }
+
+  Workbench& bench_;
+  std::vector<Term>& parts_;
+  std::size_t examples_;
+  std::vector<Term> made_;
+  KeyIndex seen_;
+};
+
+}  // namespace
+
+void addParts(Workbench& bench, std::vector<Term>& parts, std::size_t examples) {
+  Cutter(bench, parts, examples).cut();
+}
+
+}  // namespace fieldwright::tools

@@ -1,0 +1,158 @@
+// The parts of a time, as the letters of a pattern write them.
+#include <algorithm>
+
+#include "text/casing.hpp"
+#include "time/names.hpp"
+#include "tools/terms.hpp"
+
+namespace fieldwright::tools {
+namespace {
+
+struct TimePart {
+  std::string_view letters;
+  TimeField field;
+  int cost;
+};
+
+/// Where the example does not tell them apart, the cheaper is taken.
+constexpr TimePart kTimeParts[] = {
+    {"yyyy", TimeField::Year, 0},    {"yy", TimeField::Year, 2},       {"MM", TimeField::Month, 1},
+    {"M", TimeField::Month, 1},      {"MMM", TimeField::Month, 0},     {"MMMM", TimeField::Month, 1},
+    {"dd", TimeField::Day, 1},       {"d", TimeField::Day, 1},         {"EEE", TimeField::Weekday, 1},
+    {"EEEE", TimeField::Weekday, 1}, {"QQQ", TimeField::Quarter, 3},   {"Q", TimeField::Quarter, 9},
+    {"D", TimeField::DayOfYear, 7},  {"DDD", TimeField::DayOfYear, 8}, {"w", TimeField::Week, 8},
+    {"ww", TimeField::Week, 7},      {"e", TimeField::Weekday, 12},    {"F", TimeField::WeekdayInMonth, 12},
+    {"HH", TimeField::Hour, 1},      {"H", TimeField::Hour, 1},        {"h", TimeField::Hour1To12, 2},
+    {"hh", TimeField::Hour1To12, 3}, {"mm", TimeField::Minute, 1},     {"m", TimeField::Minute, 4},
+    {"ss", TimeField::Second, 1},    {"s", TimeField::Second, 5},      {"SSS", TimeField::Millisecond, 2},
+    {"a", TimeField::HalfDay, 1},
+};
+
+using Times = std::vector<std::optional<std::int64_t>>;
+
+std::string writePart(const TimePart& part, std::int64_t time) {
+  const std::int32_t value = WallClock(time, 0).get(part.field);
+  const std::size_t width = part.letters.size();
+  if (part.letters == "a" || (width >= 3 && hasAnyOf(part.letters, "MEQ")))
+    return std::string(
+        nameOf(part.field, value, width == 4 ? PatternItem::Kind::FullName : PatternItem::Kind::ShortName));
+  const std::string digits = std::to_string(part.letters == "yy" ? value % 100 : value);
+  return std::string(width - std::min(width, digits.size()), '0') + digits;
+}
+
+class TimeSpeller {
+ public:
+  TimeSpeller(Workbench& bench, std::vector<Term>& terms) : bench_(bench), terms_(terms) {}
+
+  void addParts(const std::string& call, const Times& times, int cost, bool withDate, bool withClock) {
+    const std::string_view time = bench_.keep(call);
+    for (const TimePart& part : kTimeParts) {
+      if (!(hasAnyOf(part.letters, "HhmsSa") ? withClock : withDate)) continue;
+      Term term = spell(std::string(part.letters), part.cost, times,
+                        [&](std::int64_t each) { return writePart(part, each); });
+      term.time = time;
+      term.timeCost = cost;
+      terms_.push_back(term);
+      if (!isAmong(part.letters, "MMM MMMM EEE EEEE a")) continue;
+      for (const bool upper : {false, true}) {
+        terms_.push_back(
+            spell(concat({upper ? "upper" : "lower", "(formatTime(", call, ", '", part.letters, "'))"}),
+                  cost + 6, times, [&](std::int64_t each) {
+                    const std::string name = writePart(part, each);
+                    return upper ? std::string(upperCase(bench_.context, name)) : asciiLower(name);
+                  }));
+      }
+    }
+  }
+
+  void addWholes(const std::string& call, const Times& times, int cost) {
+    terms_.push_back(spell(concat({"formatTime(", call, ")"}), cost - 2, times,
+                           [&](std::int64_t time) { return formatIsoTime(bench_.context, time).asText(); }));
+    for (const std::int64_t unit : {1, 1000}) {
+      const std::string number = unit == 1 ? call : concat({"formatTime(", call, ", 'secs')"});
+      terms_.push_back(spell(concat({"text(", number, ")"}), cost, times,
+                             [&](std::int64_t time) { return std::to_string(time / unit); }));
+      terms_.back().number = number;
+    }
+    const std::string day = concat({"formatTime(", call, ", 'd')"});
+    terms_.push_back(spell(
+        concat({"case(", day,
+                ", '1', 'st', '21', 'st', '31', 'st', '2', 'nd', '22', 'nd', '3', 'rd', '23', 'rd', 'th')"}),
+        22, times, [](std::int64_t time) {
+          const std::int32_t number = WallClock(time, 0).day;
+          return number / 10 == 1 || number % 10 > 3 || number % 10 == 0 ? "th"
+                 : number % 10 == 1                                      ? "st"
+                 : number % 10 == 2                                      ? "nd"
+                                                                         : "rd";
+        }));
+  }
+
+  /// The start and end of the quarter, half or whole hour that it lies in.
+  void addSlots(const std::string& call, const Times& times, int cost) {
+    for (const std::int64_t minutes : {60, 30, 15}) {
+      const std::int64_t length = minutes * kMsPerMinute;
+      const std::string start =
+          concat({"floor(", call, " / ", std::to_string(length), ") * ", std::to_string(length)});
+      for (const std::int64_t later : {std::int64_t{0}, minutes, minutes - 1}) {
+        Times moved = times;
+        for (auto& time : moved) {
+          if (time) *time += later * kMsPerMinute - (*time % length + length) % length;
+        }
+        addParts(
+            later == 0 ? start : concat({"addTime(", start, ", ", std::to_string(later), ", 'minutes')"}),
+            moved, cost + (later == 0 ? 12 : 16), false, true);
+      }
+    }
+  }
+
+ private:
+  template <typename Write>
+  Term spell(std::string expression, int cost, const Times& times, Write write) {
+    Term term{std::move(expression), cost};
+    for (const auto& time : times) term.texts.push_back(time ? bench_.keep(write(*time)) : "");
+    return term;
+  }
+
+  Workbench& bench_;
+  std::vector<Term>& terms_;
+};
+
+}  // namespace
+
+void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, std::vector<Term>& terms) {
+  constexpr std::size_t kMostReadings = 5;
+  const bool whole = term.level == 0;
+  const Field& field = scope.fields[Scope::marksIn(term.expression)[0]];
+  std::vector<TimeReading> readings =
+      timeReadings(scope.bench, term.texts, whole ? Latitude::Anything : Latitude::Evident);
+  const bool isEvident = whole && field.reading.kind == Reading::Kind::Time;
+  const auto filled =
+      static_cast<std::size_t>(std::ranges::count_if(term.texts, [](auto text) { return !text.empty(); }));
+  TimeSpeller speller(scope.bench, terms);
+  for (std::size_t at = 0; at < std::min(readings.size(), kMostReadings); ++at) {
+    TimeReading& reading = readings[at];
+    if (2 * reading.count < filled) break;
+    reading.times.resize(examples);
+    const std::string_view format = reading.formats[0];
+    // All of the sample has a say in the order of day and month, not only these rows.
+    const bool usual = isEvident && std::ranges::find(field.reading.times[0].formats, format) !=
+                                        field.reading.times[0].formats.end();
+    const int cost = term.cost +
+                     (usual                                                   ? 6
+                      : isEvident                                             ? 8
+                      : whole && !hasAnyOf(format, "yE") && format.size() < 4 ? 22
+                                                                              : 12) +
+                     static_cast<int>(10 * (filled - reading.count) / filled);
+    const std::string call = reading.call(whole && !anyIs(field.values, Kind::Text)
+                                              ? Scope::mark(Scope::marksIn(term.expression)[0])
+                                              : term.expression);
+    const bool withDate = !hasAnyOf(format.substr(0, 1), "Hh");
+    const bool withClock =
+        std::ranges::any_of(reading.times, [](const auto& time) { return time && *time % kMsPerDay != 0; });
+    speller.addParts(call, reading.times, cost, withDate, withClock);
+    if (withDate && !reading.yearless) speller.addWholes(call, reading.times, cost);
+    if (withClock && at == 0 && whole) speller.addSlots(call, reading.times, cost);
+  }
+}
+
+}  // namespace fieldwright::tools

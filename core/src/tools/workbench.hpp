@@ -1,0 +1,56 @@
+// What one call of a tool works with. All its values live until the call ends.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/context.hpp"
+
+namespace fieldwright::tools {
+
+using Values = std::vector<Value>;
+using Texts = std::vector<std::string_view>;
+
+class Workbench {
+  Arena memory_;
+
+ public:
+  explicit Workbench(Host& host);
+  Context context;
+
+  /// The searches bound themselves, by counts.
+  void liftWorkLimit();
+
+  std::string_view keep(std::string_view text) { return memory_.copy(text); }
+  Value text(std::string_view text) { return Value::text(keep(text)); }
+  Value list(std::span<const Value> items);
+  /// Missing values are left out.
+  Value object(std::initializer_list<std::pair<std::string_view, Value>> members);
+  /// `object` with that member added or replaced.
+  Value with(const Value& object, std::string_view name, const Value& value);
+  Value parse(std::string_view json);
+  /// A JSON object, or nothing, whose keys must be among the `known`, which are parted by spaces.
+  Value options(std::string_view json, std::string_view known);
+  /// Empty for what is absent, a list or an object.
+  std::string_view textOfScalar(const Value& value);
+};
+
+/// A share from 0 to 1, to two places. Only 0 and 1 themselves give those.
+Value shareValue(double share);
+/// As a literal in an expression.
+std::string quoted(std::string_view text);
+std::string literalOf(const Value& value);
+/// The parts between separators.
+Texts partsOf(std::string_view text, std::string_view separator);
+/// Whether it is one of the `words`, which are parted by spaces.
+bool isAmong(std::string_view word, std::string_view words);
+bool hasAnyOf(std::string_view text, std::string_view bytes);
+inline constexpr std::string_view kDigits = "0123456789";
+
+[[noreturn]] void refuseOption(Parts message, Parts hint = {});
+
+}  // namespace fieldwright::tools
