@@ -1,10 +1,28 @@
 import { once } from "node:events";
-import { chmodSync, existsSync, linkSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
 import { folderWith } from "./support/command.js";
 
 const MANY = '{"n":1}\n'.repeat(200_000);
 const FILES = { "in.ndjson": MANY, "m.json": "{}", "out.ndjson": "good\n" };
+
+/** SIGHUP is the last that the command takes over, and the lowest bit of this mask. */
+function listensForSignals({ pid }) {
+  const caught = () => /SigCgt:\s*\w+(\w)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1];
+  return vi.waitUntil(() => Number.parseInt(caught(), 16) & 1, 60_000).then(() => delay(200));
+}
 
 function expectFailure(folder, result, words) {
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
@@ -101,4 +119,60 @@ test("a closed pipe ends it quietly, even with its input still open", async () =
   await once(child.stdout, "data");
   child.stdout.destroy();
   expect(await ended).toEqual({ status: 0, stderr: "" });
+});
+
+test.runIf(process.platform === "linux").each([
+  ["an input that nobody has opened", "pipe"],
+  ["an input whose writer is silent", "pipe", true],
+  ["an output that nobody reads", "in.ndjson -o pipe"],
+])("a signal ends the wait for a named pipe: %s", async (_name, line, hasWriter) => {
+  const folder = folderWith(FILES);
+  folder.shell("mkfifo pipe");
+  const writer = hasWriter && openSync(folder.path("pipe"), "r+");
+  const { child, ended } = folder.start(`run m.json ${line} ${line === "pipe" ? "-o out.ndjson" : ""}`);
+  await listensForSignals(child);
+  child.kill("SIGTERM");
+  expect((await ended).status).toBe(143);
+  if (writer) closeSync(writer);
+  expect(folder.read("out.ndjson")).toBe("good\n");
+});
+
+test("named pipes carry the input and the output", () => {
+  const { stdout } = folderWith(FILES).shell(
+    "mkfifo a b; fieldwright run m.json a -o b & (sleep 0.5; cat in.ndjson > a) & wc -c < b",
+  );
+  expect(Number(stdout)).toBe(MANY.length);
+});
+
+test("a signal is heard between records that each exhaust their work", async () => {
+  const folder = folderWith({
+    "m.json": { steps: [{ set: { n: "count(map(xs, a => count(map(xs, b => count(map(xs, c => c))))))" } }] },
+    "in.ndjson": `${JSON.stringify({ xs: Array(300).fill(1) })}\n`.repeat(200),
+  });
+  const { child, ended } = folder.start("run m.json in.ndjson --limit work=3000000");
+  await once(child.stderr, "data");
+  child.kill("SIGINT");
+  const { status, stderr } = await ended;
+  expect(status).toBe(130);
+  expect(stderr.match(/limit_work/g).length).toBeLessThan(100);
+});
+
+test.each([
+  "run \x1b[2J\u202e.json",
+  "run m.json \x1b[2J\u009b.json",
+  "run m.json --\x1b[2J",
+  "run m.json --to \u202e\x1b",
+  "run m.json --var \x1b=1",
+  "run m.json in.json -o gone/\x1b",
+  "run \x1b.yaml \u009b.ndjson",
+  "check \x1b.yaml",
+])("no name, option or data drives the terminal: %j", (line) => {
+  const { stdout, stderr } = folderWith({
+    "m.json": {},
+    "in.json": {},
+    "\x1b.yaml": "steps:\n  - set: { n: number(n) }",
+    "\u009b.ndjson": { n: "\u202e\u009b\x1b" },
+  }).run(line);
+  expect(stdout + stderr).toContain("\\x1b");
+  expect(stdout + stderr).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}]/u);
 });

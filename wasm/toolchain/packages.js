@@ -24,19 +24,32 @@ export function ensurePackages() {
 }
 
 /**
- * Installs a large tool that few tasks need into the per-user cache, and not into node_modules.
- * @param {string} name Of both the package and its program.
+ * Installs a large package that few tasks need into the per-user cache, and not into node_modules.
+ * @param {string} name
+ * @param {string} version
+ * @param {Record<string, string>} [peers] Their versions, by name.
+ * @returns {string} The folder that holds its node_modules.
+ */
+export function ensureLargePackage(name, version, peers = {}) {
+  const folder = join(cache, `${name.replace(/^@/, "").replace("/", "-")}-${version}`);
+  installOnce(folder, () => {
+    mkdirSync(folder);
+    writeFileSync(
+      join(folder, "package.json"),
+      JSON.stringify({ dependencies: { [name]: version, ...peers } }),
+    );
+    run("npm", ["install", ...INSTALL_OPTIONS], { cwd: folder });
+  });
+  return folder;
+}
+
+/**
+ * @param {string} name Of both a large package and its program.
  * @param {string} version
  * @returns {string} The program.
  */
 export function ensureTool(name, version) {
-  const folder = join(cache, `${name}-${version}`);
-  installOnce(folder, () => {
-    mkdirSync(folder);
-    writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies: { [name]: version } }));
-    run("npm", ["install", ...INSTALL_OPTIONS], { cwd: folder });
-  });
-  return join(folder, "node_modules", ".bin", name);
+  return join(ensureLargePackage(name, version), "node_modules", ".bin", name);
 }
 
 export const ensureWrangler = () => ensureTool("wrangler", "4.86.0");

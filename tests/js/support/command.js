@@ -22,8 +22,14 @@ export function folderWith(files = {}) {
     path: (name) => join(cwd, name),
     read: (name) => readFileSync(join(cwd, name), "utf8"),
     list: () => readdirSync(cwd).sort(),
-    run: (line, input = "") =>
-      spawnSync(process.execPath, argumentsOf(line), { cwd, input, encoding: "utf8" }),
+    run: (line, input = "", settings = {}) =>
+      spawnSync(process.execPath, argumentsOf(line), {
+        cwd,
+        input,
+        env: { ...env, ...settings },
+        encoding: "utf8",
+        maxBuffer: Infinity,
+      }),
     /** A shell line in which `fieldwright` is the command. */
     shell: (line) =>
       spawnSync("sh", ["-c", `fieldwright() { "$NODE" "$COMMAND" "$@"; }; ${line}`], {

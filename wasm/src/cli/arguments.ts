@@ -1,34 +1,7 @@
 import { parseArgs } from "node:util";
 import { spellingHint } from "../options.ts";
-import { commandError } from "./exit.ts";
-
-export const USAGE = `Usage:
-  fieldwright run MAPPING [INPUT...]   Map files, or standard input, to standard output
-  fieldwright check MAPPING [SAMPLE]   Report the mistakes in a mapping, and try it on a sample
-  fieldwright import CONFIG            Print another system's configuration as a native mapping
-  fieldwright playground               Serve the playground on this computer
-
-MAPPING is JSON, YAML, or a Wizzie, StreamSets, GeoEvent or CDAP configuration. INPUT - is standard input.
-
-Options:
-  -o, --output FILE      Write to FILE, which is replaced only when the run is complete
-      --from FORMAT      json, ndjson, xml or csv (else the mapping's, else the input's extension)
-      --to FORMAT        ndjson, json, xml, csv, text or source (else the mapping's, else FILE's extension)
-      --input NAME=FILE  The file for one of the mapping's inputs
-      --table NAME=FILE  A lookup table: a JSON object, or CSV with a header and the key first
-      --var NAME=VALUE   A value for a declared variable
-      --rejects FILE     Write each bad record to FILE as a line of JSON, with its source text
-      --now TIME         What now() gives: epoch milliseconds or an ISO time
-      --seed N           Make uuid() and random() repeatable
-      --only NAME        The stream, service or stage of a configuration to run
-      --limit NAME=N     Set depth, recordBytes, heldBytes, work or entityBytes
-      --json             import: print JSON, not YAML
-      --port N           playground: the port to listen on
-  -h, --help             Print this
-  -v, --version          Print the version
-
-Exit status: 0 all records mapped, 1 some rejected, 2 the run could not be done.
-`;
+import { CommandError, commandError } from "./exit.ts";
+import { USAGE } from "./usage.ts";
 
 const OPTIONS = {
   output: { type: "string", short: "o" },
@@ -42,6 +15,19 @@ const OPTIONS = {
   seed: { type: "string" },
   only: { type: "string", multiple: true },
   limit: { type: "string", multiple: true },
+  encoding: { type: "string" },
+  reference: { type: "string", multiple: true },
+  write: { type: "string", multiple: true },
+  functions: { type: "string", multiple: true },
+  "input-schema": { type: "string" },
+  "output-schema": { type: "string" },
+  "skip-bad-files": { type: "boolean" },
+  "all-errors": { type: "boolean" },
+  system: { type: "string" },
+  jobs: { type: "string" },
+  strict: { type: "boolean" },
+  schema: { type: "string" },
+  example: { type: "string" },
   json: { type: "boolean" },
   port: { type: "string" },
   help: { type: "boolean", short: "h" },
@@ -50,12 +36,30 @@ const OPTIONS = {
 
 export type Options = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"];
 
-const COMPILING = ["table", "only", "limit"];
-const RUNNING = [...COMPILING, "from", "to", "input", "var", "rejects", "now", "seed"];
+const READING = ["from", "encoding"];
+const COMPILING = ["table", "functions", "only", "system", "limit"];
+const TYPING = [...COMPILING, ...READING, "to", "input-schema", "output-schema"];
+const RUNNING = [
+  ...TYPING,
+  "input",
+  "reference",
+  "var",
+  "rejects",
+  "now",
+  "seed",
+  "skip-bad-files",
+  "all-errors",
+  "jobs",
+];
+const ANY = Number.POSITIVE_INFINITY;
 
 const COMMANDS = {
-  run: { first: "MAPPING", most: Number.POSITIVE_INFINITY, options: [...RUNNING, "output"] },
-  check: { first: "MAPPING", most: Number.POSITIVE_INFINITY, options: RUNNING },
+  run: { first: "MAPPING", most: ANY, options: [...RUNNING, "output", "write"] },
+  check: { first: "MAPPING", most: ANY, options: [...RUNNING, "strict"] },
+  test: { first: "MAPPING", most: ANY, options: [...TYPING, "reference"] },
+  types: { first: "MAPPING", most: 1, options: [...TYPING, "json", "output"] },
+  inspect: { first: "sample", most: 1, options: [...READING, "json"] },
+  suggest: { first: "sample", most: 1, options: [...READING, "schema", "example", "json", "output"] },
   import: { first: "CONFIG", most: 1, options: [...COMPILING, "json", "output"] },
   playground: { first: undefined, most: 0, options: ["port"] },
 };
@@ -92,7 +96,7 @@ export function parseInvocation(args: string[]): Invocation {
   const [name, ...operands] = words;
   if (options.help || name === "help") return { command: "help", operands, options };
   if (options.version) return { command: "version", operands, options };
-  if (name === undefined) throw commandError(`name a command\n\n${USAGE.trimEnd()}`);
+  if (name === undefined) throw new CommandError(`error: name a command\n\n${USAGE.trimEnd()}`);
   if (!Object.hasOwn(COMMANDS, name)) {
     throw commandError(`unknown command '${name}'`, spellingHint(name, Object.keys(COMMANDS)));
   }
@@ -102,15 +106,16 @@ export function parseInvocation(args: string[]): Invocation {
   if (operands.length > most) throw commandError(`unexpected argument '${operands[most]}'`, SEE_HELP);
   const stray = Object.keys(options).find((option) => !allowed.includes(option));
   if (stray) throw commandError(`--${stray} is not an option of ${command}`, SEE_HELP);
-  checkFormat("from", options.from, ["json", "ndjson", "xml", "csv"]);
-  checkFormat("to", options.to, ["ndjson", "json", "xml", "csv", "text", "source"]);
+  checkChoice("from", options.from, ["json", "ndjson", "xml", "csv", "xlsx", "text"]);
+  checkChoice("to", options.to, ["ndjson", "json", "xml", "csv", "text", "source"]);
+  checkChoice("system", options.system, ["wizzie", "streamsets", "geoevent", "cdap"]);
   return { command, operands, options };
 }
 
 /** The core would place this mistake in the mapping's file. */
-function checkFormat(option: string, format: string | undefined, formats: string[]): void {
-  if (format === undefined || formats.includes(format)) return;
-  throw commandError(`--${option} takes one of ${formats.join(", ")}, not '${format}'`);
+function checkChoice(option: string, value: string | undefined, choices: string[]): void {
+  if (value === undefined || choices.includes(value)) return;
+  throw commandError(`--${option} takes one of ${choices.join(", ")}, not '${value}'`);
 }
 
 /** Splits each `NAME=VALUE` of a repeatable option. */
@@ -123,12 +128,15 @@ export function namedValues(option: string, values: string[] = []): [string, str
   });
 }
 
+/** `kind` is what the mapping calls the things that `known` names. */
+export function requireKnown(kind: string, given: [string, string][], known: string[]): void {
+  const [name] = given.find(([each]) => !known.includes(each)) ?? [];
+  if (name === undefined) return;
+  const hint = known.length > 0 ? spellingHint(name, known) : `Declare it under '${kind}s'.`;
+  throw commandError(`the mapping has no ${kind} '${name}'`, hint);
+}
+
 export function wholeNumber(option: string, text: string): number {
   if (/^-?\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
   throw commandError(`--${option} takes a whole number, not '${text}'`);
-}
-
-/** A JSON object of values that are JSON text already. */
-export function jsonObject(members: [string, string][]): string {
-  return `{${members.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
 }

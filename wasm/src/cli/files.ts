@@ -1,9 +1,9 @@
-import { createReadStream, fstatSync, readFileSync, type Stats, statSync } from "node:fs";
+// What a file's name says, and files that are read whole.
+import { type BigIntStats, fstatSync, readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { commandError, systemError } from "./exit.ts";
 
 export const STANDARD_STREAM = "-";
-const READ_BYTES = 1024 * 1024;
 
 const FORMATS_BY_EXTENSION: Record<string, string | undefined> = {
   ".json": "json",
@@ -15,10 +15,19 @@ const FORMATS_BY_EXTENSION: Record<string, string | undefined> = {
   ".atom": "xml",
   ".csv": "csv",
   ".tsv": "csv",
+  ".xlsx": "xlsx",
+  ".xlsm": "xlsx",
+  // So that it is refused as what it is.
+  ".xls": "xlsx",
 };
 
+export function isGzipped(path: string): boolean {
+  return /\.gz$/i.test(path);
+}
+
+/** That of `a.csv.gz` is `.csv`. */
 export function extensionOf(path: string): string {
-  return extname(path).toLowerCase();
+  return extname(path.replace(/\.gz$/i, "")).toLowerCase();
 }
 
 export function formatOf(path: string): string | undefined {
@@ -29,10 +38,11 @@ export function inputName(path: string): string {
   return path === STANDARD_STREAM ? "standard input" : path;
 }
 
-export function statInput(path: string): Stats {
-  let stats: Stats;
+/** With bigints, as a file's number on Windows does not fit a double. */
+export function statInput(path: string): BigIntStats {
+  let stats: BigIntStats;
   try {
-    stats = path === STANDARD_STREAM ? fstatSync(0) : statSync(path);
+    stats = path === STANDARD_STREAM ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
   } catch (cause) {
     throw systemError(`read ${inputName(path)}`, cause);
   }
@@ -40,17 +50,20 @@ export function statInput(path: string): Stats {
   return stats;
 }
 
-export function readWhole(path: string): Buffer {
+/** Undefined if it cannot be read. */
+export function tryStatInput(path: string): BigIntStats | undefined {
   try {
-    return readFileSync(path === STANDARD_STREAM ? 0 : path);
-  } catch (cause) {
-    throw systemError(`read ${inputName(path)}`, cause);
+    return statInput(path);
+  } catch {
+    return undefined;
   }
 }
 
-export async function* readChunks(path: string): AsyncGenerator<Uint8Array, void> {
+/** `most` bounds what a `.gz` file may unpack to. */
+export async function readWhole(path: string, most = 2 ** 30): Promise<Uint8Array> {
   try {
-    yield* path === STANDARD_STREAM ? process.stdin : createReadStream(path, { highWaterMark: READ_BYTES });
+    const bytes = readFileSync(path === STANDARD_STREAM ? 0 : path);
+    return isGzipped(path) ? (await import("node:zlib")).gunzipSync(bytes, { maxOutputLength: most }) : bytes;
   } catch (cause) {
     throw systemError(`read ${inputName(path)}`, cause);
   }

@@ -2,12 +2,11 @@
 import { parseDocument } from "yaml";
 import { isPlainObject } from "../options.ts";
 import { yamlToJson } from "../source/yaml-to-json.ts";
-import type { CompileOptions } from "../types.ts";
 import { namedValues, type Options } from "./arguments.ts";
 import { commandError } from "./exit.ts";
 import { extensionOf, formatOf } from "./files.ts";
 
-type Section = Record<string, unknown>;
+export type Section = Record<string, unknown>;
 
 /** Mistakes in the mapping are left for the core to report. */
 function asSection(value: unknown): Section {
@@ -22,49 +21,70 @@ function topLevelOf(mapping: string): Section {
   }
 }
 
-/** Undefined if the section names its format, or the extensions name none. */
-function guessInputFormat(section: Section, paths: string[]): string | undefined {
-  if (section.format !== undefined) return undefined;
+/** What the extensions add to an input section. */
+function inputDefaults(section: Section, paths: string[]): Section {
+  if (section.format !== undefined) return {};
   const formats = new Set(paths.map(formatOf).filter((format) => format !== undefined));
   // The JSON reader takes values in a row too, and only it can look for records inside them.
   if ((formats.has("json") || section.records !== undefined) && formats.delete("ndjson")) formats.add("json");
-  if (formats.size <= 1) return [...formats][0];
+  if (formats.size <= 1) return { format: [...formats][0] };
   throw commandError(
     `the inputs have different formats: ${[...formats].join(", ")}`,
     "Map each format by itself.",
   );
 }
 
-/** The `input` option covers every input, so a format for one of them has to go into the mapping. */
-function withNamedFormats(mapping: string, inputs: Section, options: Options): string {
-  const files = namedValues("input", options.input);
+function outputDefaults(section: Section, [path = ""]: string[], to?: string): Section {
+  const format = to ?? (section.format === undefined ? formatOf(path) : undefined);
+  if (format === "xlsx")
+    throw commandError(`cannot write ${path}: workbooks are only read`, "Write a .csv file.");
+  const isTabbed = format === "csv" && extensionOf(path) === ".tsv" && section.delimiter === undefined;
+  return { format, delimiter: isTabbed ? "\t" : undefined };
+}
+
+/** No option of `compile` reaches one named section, so what its file's extension says goes into the mapping. */
+function withNamedFormats(mapping: string, top: Section, options: Options): string {
+  const kinds = [
+    ["inputs", namedValues("input", options.from === undefined ? options.input : []), inputDefaults],
+    ["references", namedValues("reference", options.reference), inputDefaults],
+    ["outputs", namedValues("write", options.write), outputDefaults],
+  ] as const;
+  const additions = kinds.flatMap(([kind, files, defaults]) =>
+    Object.entries(asSection(top[kind])).flatMap(([name, section]) => {
+      const paths = files.filter(([each]) => each === name).map(([, path]) => path);
+      const added = isPlainObject(section) ? Object.entries(defaults(section, paths)) : [];
+      return added
+        .filter(([, value]) => value !== undefined)
+        .map(([key, value]) => ({ path: [kind, name, key], value }));
+    }),
+  );
+  if (additions.length === 0) return mapping;
   const document = parseDocument(mapping, { uniqueKeys: false });
-  for (const [name, section] of Object.entries(inputs)) {
-    const paths = files.filter(([each]) => each === name).map(([, path]) => path);
-    const format = isPlainObject(section) && guessInputFormat(section, paths);
-    if (format) document.addIn(["inputs", name], document.createPair("format", format));
-  }
+  for (const { path, value } of additions)
+    document.addIn(path.slice(0, 2), document.createPair(path[2], value));
   return yamlToJson(document);
 }
 
-function outputOption(section: Section, { to, output = "" }: Options): Section | undefined {
-  const format = to ?? (section.format === undefined ? formatOf(output) : undefined);
-  const isTabbed = format === "csv" && extensionOf(output) === ".tsv" && section.delimiter === undefined;
-  return format === undefined ? undefined : { format, delimiter: isTabbed ? "\t" : undefined };
-}
-
-/** The mapping to compile, and the options that set its formats. */
+/** The mapping to compile, and what to merge over its `input` and `output`. */
 export function withFormats(
   mapping: string,
   options: Options,
   paths: string[],
-): { mapping: string } & Pick<CompileOptions, "input" | "output"> {
-  const { input, inputs, output: section } = topLevelOf(mapping);
-  const output = outputOption(asSection(section), options);
-  // A Wizzie plan has `inputs` too, but reads plain files.
-  if (options.from === undefined && options.input !== undefined && isPlainObject(inputs)) {
-    return { mapping: withNamedFormats(mapping, inputs, options), output };
+): { mapping: string; input: Section; output: Section } {
+  const top = topLevelOf(mapping);
+  const { from, to, encoding, output } = options;
+  if (output !== undefined && to === undefined && top.outputs !== undefined && top.output === undefined) {
+    throw commandError(
+      "-o is for 'output', but the mapping has only 'outputs'",
+      "Give --write NAME=FILE for each.",
+    );
   }
-  const format = options.from ?? guessInputFormat(asSection(input), paths);
-  return { mapping, input: format === undefined ? undefined : { format }, output };
+  return {
+    mapping: withNamedFormats(mapping, top, options),
+    input: {
+      ...(from === undefined ? inputDefaults(asSection(top.input), paths) : { format: from }),
+      encoding,
+    },
+    output: outputDefaults(asSection(top.output), output === undefined ? [] : [output], to),
+  };
 }

@@ -2,20 +2,15 @@
 import { readFileSync } from "node:fs";
 import { MappingError } from "../errors.ts";
 import { load } from "../loader.ts";
-import { nodePlatform } from "../node-platform.ts";
 import { printJson, printYaml } from "../source/print.ts";
-import { type Invocation, parseInvocation, USAGE } from "./arguments.ts";
-import { ClosedPipe, CommandError, Exit } from "./exit.ts";
+import { type Invocation, parseInvocation } from "./arguments.ts";
+import { testCommand, typesCommand } from "./contracts.ts";
+import { ClosedPipe, CommandError, commandError, Exit } from "./exit.ts";
 import { compileMappingFile } from "./mapping-file.ts";
-import { Output } from "./output.ts";
+import { print } from "./output.ts";
+import { platform } from "./platform.ts";
 import { checkCommand, runCommand } from "./run.ts";
-
-async function print(text: string, path?: string, protect: string[] = []): Promise<number> {
-  const output = await Output.open(path, protect);
-  await output.write(text);
-  await output.commit();
-  return Exit.ok;
-}
+import { USAGE } from "./usage.ts";
 
 function version(): string {
   return JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8")).version;
@@ -27,29 +22,30 @@ async function importCommand({ operands: [config], options }: Invocation): Promi
   return print(options.json ? printJson(json) : printYaml(json), options.output, paths);
 }
 
+/** Those that import more of Node than a run does are loaded when they are named. */
+const COMMANDS: Record<Invocation["command"], (invocation: Invocation) => Promise<number>> = {
+  help: () => print(USAGE),
+  version: () => print(`${version()}\n`),
+  run: runCommand,
+  check: checkCommand,
+  test: testCommand,
+  types: typesCommand,
+  import: importCommand,
+  inspect: async (invocation) => (await import("./samples.ts")).inspectCommand(invocation),
+  suggest: async (invocation) => (await import("./samples.ts")).suggestCommand(invocation),
+  playground: async (invocation) => (await import("./playground.ts")).playgroundCommand(invocation),
+};
+
 async function main(args: string[]): Promise<number> {
-  await load(nodePlatform);
+  await load(platform);
   const invocation = parseInvocation(args);
-  switch (invocation.command) {
-    case "help":
-      return print(USAGE);
-    case "version":
-      return print(`${version()}\n`);
-    case "run":
-      return runCommand(invocation);
-    case "check":
-      return checkCommand(invocation);
-    case "import":
-      return importCommand(invocation);
-    case "playground":
-      return (await import("./playground.ts")).playgroundCommand(invocation);
-  }
+  return COMMANDS[invocation.command](invocation);
 }
 
 function reportFailure(error: unknown): number {
   if (error instanceof ClosedPipe) return Exit.ok;
   if (error instanceof CommandError) console.error(error.message);
-  else console.error(error instanceof MappingError ? `error: ${error.message}` : error);
+  else console.error(error instanceof MappingError ? commandError(error.message).message : error);
   return Exit.failed;
 }
 

@@ -1,67 +1,98 @@
-import { MappingError } from "../errors.ts";
-import { nodePlatform } from "../node-platform.ts";
-import { Plan } from "../plan.ts";
-import { MappingSource, type Syntax } from "../source/mapping-source.ts";
-import { jsonObject, namedValues, type Options, wholeNumber } from "./arguments.ts";
-import { CommandError, commandError } from "./exit.ts";
-import { extensionOf, inputName, readWhole } from "./files.ts";
-import { withFormats } from "./formats.ts";
-import { Reporter } from "./report.ts";
+// A mapping, compiled with all that the options add to it.
+import { type Attachments, Plan } from "../plan.ts";
+import { namedValues, type Options, wholeNumber } from "./arguments.ts";
+import { commandError } from "./exit.ts";
+import { readWhole } from "./files.ts";
+import { type Section, withFormats } from "./formats.ts";
+import { readFunctions } from "./function-files.ts";
+import { jsonObjectIfAny, type Member } from "./json-text.ts";
+import { platform } from "./platform.ts";
+import { reported } from "./report.ts";
+import { Reporter } from "./reporter.ts";
+import { SourceFile } from "./source-file.ts";
 import { readTable } from "./values.ts";
+
+/** What `Plan.compile` takes, so that another thread can compile the same. */
+export type Recipe = [mapping: string, options: string, attachments: Attachments];
 
 export interface MappingFile {
   plan: Plan;
+  recipe: Recipe;
   reporter: Reporter;
-  /** The mapping's own file, and its tables'. */
+  /** Every file that went into it. */
   paths: string[];
 }
 
-const SYNTAXES: Record<string, Syntax | undefined> = { ".json": "json", ".xml": "xml" };
+const asMembers = (section: Section) =>
+  Object.entries(section).map(([key, value]): Member => [key, JSON.stringify(value)]);
 
-function readSource(path: string): MappingSource {
-  const bytes = readWhole(path);
-  try {
-    return new MappingSource(
-      new TextDecoder("utf-8", { fatal: true }).decode(bytes),
-      SYNTAXES[extensionOf(path)],
-    );
-  } catch {
-    throw commandError(`${inputName(path)} is not UTF-8 text`, "Save it with the encoding UTF-8.");
-  }
+async function sectionOption(
+  side: "input" | "output",
+  section: Section,
+  options: Options,
+  reporter: Reporter,
+): Promise<Member> {
+  const path = options[`${side}-schema`];
+  const schema = path === undefined ? undefined : await SourceFile.readPart(path);
+  if (schema) reporter.addPart(`/${side}/schema`, schema);
+  return [side, jsonObjectIfAny([...asMembers(section), ["schema", schema?.toJson()]])];
 }
 
-function compileOptions(options: Options, formats: object): string {
-  const limits = namedValues("limit", options.limit).map(([name, text]) => [
-    name,
-    wholeNumber("limit", text),
-  ]);
-  const members = Object.entries({ ...formats, only: options.only, limits: Object.fromEntries(limits) })
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]): [string, string] => [name, JSON.stringify(value)]);
-  const tables = namedValues("table", options.table).map(([name, path]): [string, string] => [
-    name,
-    readTable(path),
-  ]);
-  return jsonObject([...members, ["tables", jsonObject(tables)]]);
+async function readEach<T>(
+  files: [string, string][],
+  read: (path: string) => Promise<T>,
+): Promise<[string, T][]> {
+  const contents: [string, T][] = [];
+  for (const [name, path] of files) contents.push([name, await read(path)]);
+  return contents;
 }
 
-/** Prints the mapping's warnings, or fails with all its mistakes. `inputs` is absent if nothing will be run. */
+function referenceFiles(options: Options): [string, string][] {
+  const files = namedValues("reference", options.reference);
+  const [twice] = files.find(([name], index) => files.findIndex(([other]) => other === name) < index) ?? [];
+  if (twice) throw commandError(`--reference names '${twice}' twice`, "A reference is one file.");
+  return files;
+}
+
+/** Prints the mapping's warnings, or fails with all its mistakes. `inputs` is absent if no format matters. */
 export async function compileMappingFile(
   path: string,
   options: Options,
   inputs?: string[],
 ): Promise<MappingFile> {
-  const source = readSource(path);
-  const reporter = new Reporter(inputName(path), source);
-  try {
-    const written = source.toMapping();
-    for (const warning of source.warnings) console.error(reporter.inMapping(warning));
-    const { mapping, ...formats } = inputs ? withFormats(written, options, inputs) : { mapping: written };
-    const plan = await Plan.compile(nodePlatform, mapping, compileOptions(options, formats));
-    for (const warning of plan.description.warnings) console.error(reporter.inMapping(warning));
-    return { plan, reporter, paths: [path, ...namedValues("table", options.table).map(([, file]) => file)] };
-  } catch (error) {
-    if (!(error instanceof MappingError)) throw error;
-    throw new CommandError(error.diagnostics.map((diagnostic) => reporter.inMapping(diagnostic)).join("\n"));
-  }
+  const file = await SourceFile.read(path);
+  const [tables, references] = [namedValues("table", options.table), referenceFiles(options)];
+  const reporter = new Reporter(file, references);
+  const written = file.toJson();
+  const { mapping = written, input = {}, output = {} } = inputs ? withFormats(written, options, inputs) : {};
+  const functions = await readFunctions(options.functions ?? [], reporter);
+  const limits = namedValues("limit", options.limit).map(([name, text]) => [
+    name,
+    wholeNumber("limit", text),
+  ]);
+  const compileOptions = jsonObjectIfAny([
+    ...asMembers({ only: options.only, system: options.system, limits: Object.fromEntries(limits) }),
+    await sectionOption("input", input, options, reporter),
+    await sectionOption("output", output, options, reporter),
+    ["tables", jsonObjectIfAny(await readEach(tables, readTable))],
+    ["functions", jsonObjectIfAny(functions.written)],
+  ]);
+  const recipe: Recipe = [
+    mapping,
+    compileOptions ?? "{}",
+    { functions: functions.exported, references: await readEach(references, readWhole) },
+  ];
+  const plan = await Plan.compile(platform, ...recipe).catch((error) => {
+    throw reported(error, (diagnostic) => reporter.inMapping(diagnostic));
+  });
+  for (const warning of plan.description.warnings) console.error(reporter.inMapping(warning));
+  const named = [...tables, ...references].map(([, each]) => each);
+  const paths = [
+    path,
+    named,
+    options.functions ?? [],
+    options["input-schema"] ?? [],
+    options["output-schema"] ?? [],
+  ];
+  return { plan, recipe, reporter, paths: paths.flat() };
 }

@@ -1,49 +1,51 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import * as fs from "node:fs";
-import { constants } from "node:os";
+import {
+  accessSync,
+  type BigIntStats,
+  constants,
+  fchmodSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Writable } from "node:stream";
-import { finished } from "node:stream/promises";
-import { ClosedPipe, commandError, systemError } from "./exit.ts";
-import { inputName, STANDARD_STREAM, statInput } from "./files.ts";
+import { ClosedPipe, commandError, Exit, systemError } from "./exit.ts";
+import { inputName, isGzipped, STANDARD_STREAM, tryStatInput } from "./files.ts";
+import { unfinished } from "./signals.ts";
+import { fileSink, gzipSink, pipeSink, type Sink, streamSink } from "./sinks.ts";
 
-/** Temporary files, removed however the process ends. */
-const unfinished = new Set<string>();
-
-process.on("exit", () => {
-  for (const path of unfinished) fs.rmSync(path, { force: true });
-});
-
-/** Makes a signal run the clean-up above, and then end the process as it would have. */
-export function stopOnSignals(): void {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.once(signal, () => {
-      const note = unfinished.size > 0 ? "; no file was changed" : "";
-      console.error(`${process.stderr.isTTY ? "\n" : ""}error: interrupted by ${signal}${note}`);
-      process.exit(128 + constants.signals[signal]);
-    });
-  }
+function identityOf(stats: BigIntStats | undefined): string | undefined {
+  // Some of Windows' file systems number no file.
+  return stats?.isFile() && stats.ino !== 0n ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
-function refuseOverwriting(target: fs.Stats | undefined, name: string, inputs: string[]): void {
-  if (!target?.isFile()) return;
-  for (const input of inputs) {
-    const { dev, ino } = statInput(input);
-    if (dev === target.dev && ino === target.ino) {
-      throw commandError(
-        `cannot write ${name}: it is the same file as the input (${inputName(input)})`,
-        "Write to another file.",
-      );
-    }
-  }
+function refuseOverwriting(target: BigIntStats | undefined, name: string, inputs: string[]): void {
+  const identity = identityOf(target);
+  const input = identity && inputs.find((each) => identityOf(tryStatInput(each)) === identity);
+  if (!input) return;
+  throw commandError(
+    `cannot write ${name}: it is the same file as the input (${inputName(input)})`,
+    "Write to another file.",
+  );
 }
 
 /** Where writing to `path` would land, even through a link to a file that does not exist yet. */
 function followLinks(path: string): string {
-  const folder = fs.realpathSync(dirname(path));
-  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? followLinks(resolve(folder, fs.readlinkSync(path))) : join(folder, basename(path));
+  const folder = realpathSync(dirname(path));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followLinks(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+}
+
+async function writing<T>(name: string, action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === "EPIPE") throw new ClosedPipe(name);
+    throw systemError(`write ${name}`, cause);
+  }
 }
 
 interface Replacement {
@@ -51,74 +53,82 @@ interface Replacement {
   target: string;
 }
 
+async function openSink(path: string, existing?: BigIntStats): Promise<[Sink, Replacement?]> {
+  // A pipe or a device cannot be replaced.
+  if (existing?.isFIFO() && process.platform !== "win32") return [await pipeSink(path)];
+  if (existing && !existing.isFile()) return [fileSink(openSync(path, "w"))];
+  if (existing) accessSync(path, constants.W_OK);
+  const target = followLinks(path);
+  const temporary = join(dirname(target), `.fieldwright-${Math.random().toString(36).slice(2)}.tmp`);
+  const descriptor = openSync(temporary, "wx");
+  unfinished.add(temporary);
+  if (existing) fchmodSync(descriptor, Number(existing.mode));
+  return [fileSink(descriptor), { temporary, target }];
+}
+
 /** Standard output, or a file that takes its place only on `commit`. */
 export class Output {
-  readonly #name: string;
-  readonly #stream: Writable;
+  readonly name: string;
+  readonly #sink: Sink;
+  readonly #identity: string | undefined;
   readonly #replacement: Replacement | undefined;
 
-  private constructor(name: string, stream: Writable, replacement?: Replacement) {
-    this.#name = name;
-    this.#stream = stream;
+  private constructor(
+    name: string,
+    existing: BigIntStats | undefined,
+    sink: Sink,
+    replacement?: Replacement,
+  ) {
+    this.name = name;
+    this.#sink = sink;
+    this.#identity = identityOf(existing) ?? replacement?.target;
     this.#replacement = replacement;
-    // Each write's callback gets the error too.
-    stream.on("error", () => {});
   }
 
   /** Refuses to write over any of `inputs`. */
   static async open(path: string | undefined, inputs: string[]): Promise<Output> {
     if (path === undefined || path === STANDARD_STREAM) {
-      refuseOverwriting(fs.fstatSync(1), "standard output", inputs);
-      return new Output("standard output", process.stdout);
+      const stats = fstatSync(1, { bigint: true });
+      refuseOverwriting(stats, "standard output", inputs);
+      return new Output("standard output", stats, stats.isFile() ? fileSink(1) : streamSink(process.stdout));
     }
-    const existing = await writing(path, async () => fs.statSync(path, { throwIfNoEntry: false }));
+    const existing = await writing(path, () => statSync(path, { bigint: true, throwIfNoEntry: false }));
     refuseOverwriting(existing, path, inputs);
-    return writing(path, async () => {
-      // A device or a pipe cannot be replaced.
-      if (existing && !existing.isFile()) return new Output(path, await openStream(path, "w"));
-      if (existing) fs.accessSync(path, fs.constants.W_OK);
-      const target = followLinks(path);
-      const temporary = join(dirname(target), `.fieldwright-${randomUUID()}.tmp`);
-      unfinished.add(temporary);
-      const stream = await openStream(temporary, "wx");
-      if (existing) fs.chmodSync(temporary, existing.mode);
-      return new Output(path, stream, { temporary, target });
-    });
+    const [sink, replacement] = await writing(path, () => openSink(path, existing));
+    return new Output(path, existing, isGzipped(path) ? await gzipSink(sink) : sink, replacement);
   }
 
-  replacesSameFileAs(other: Output): boolean {
-    return this.#replacement !== undefined && this.#replacement.target === other.#replacement?.target;
+  /** No file takes its place until all are complete, and no signal is heard between the first and the last. */
+  static async commit(outputs: Output[]): Promise<void> {
+    for (const output of outputs) await writing(output.name, () => output.#sink.close());
+    for (const output of outputs) output.#replace();
+  }
+
+  /** Whether one would destroy what the other writes. */
+  collidesWith(other: Output): boolean {
+    const replaces = Boolean(this.#replacement ?? other.#replacement);
+    return replaces && this.#identity === other.#identity;
   }
 
   write(data: Uint8Array | string): Promise<void> {
-    return writing(
-      this.#name,
-      () => new Promise((done, fail) => this.#stream.write(data, (error) => (error ? fail(error) : done()))),
-    );
+    return writing(this.name, () => this.#sink.write(typeof data === "string" ? Buffer.from(data) : data));
   }
 
-  async commit(): Promise<void> {
-    if (this.#stream === process.stdout) return;
-    await writing(this.#name, async () => {
-      await finished(this.#stream.end());
-      if (!this.#replacement) return;
-      fs.renameSync(this.#replacement.temporary, this.#replacement.target);
-      unfinished.delete(this.#replacement.temporary);
-    });
+  #replace(): void {
+    if (!this.#replacement) return;
+    try {
+      renameSync(this.#replacement.temporary, this.#replacement.target);
+    } catch (cause) {
+      throw systemError(`write ${this.name}`, cause);
+    }
+    unfinished.delete(this.#replacement.temporary);
   }
 }
 
-async function openStream(path: string, flags: string): Promise<Writable> {
-  const stream = fs.createWriteStream(path, { flags });
-  await once(stream, "open");
-  return stream;
-}
-
-async function writing<T>(name: string, action: () => Promise<T>): Promise<T> {
-  try {
-    return await action();
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === "EPIPE") throw new ClosedPipe();
-    throw systemError(`write ${name}`, cause);
-  }
+/** The whole result of a command, to a file or standard output. */
+export async function print(text: string, path?: string, inputs: string[] = []): Promise<number> {
+  const output = await Output.open(path, inputs);
+  await output.write(text);
+  await Output.commit([output]);
+  return Exit.ok;
 }

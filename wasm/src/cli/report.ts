@@ -1,76 +1,28 @@
 // Diagnostics as the command prints them.
-import type { Diagnostic } from "../errors.ts";
-import { positionAt, type Range } from "../source/locate.ts";
-import type { MappingSource } from "../source/mapping-source.ts";
+import { type Diagnostic, MappingError } from "../errors.ts";
 import type { Counts } from "../types.ts";
+import { CommandError } from "./exit.ts";
+import { printable } from "./printable.ts";
 
-/** How much of a long line is shown on each side of the mistake. */
-const CONTEXT = 80;
+/** Where the cure is a flag, of which the core knows nothing. */
+function hintOf({ code, hint, input }: Diagnostic): string | undefined {
+  if (code === "missing_reference") return `Give --reference ${input ?? "NAME"}=FILE.`;
+  return hint;
+}
 
-/** Data must not drive the terminal or forge a line of the report. */
-export function printable(text: string): string {
-  return text.replace(
-    /(?!\t)\p{Cc}/gu,
-    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
+export function headline(
+  place: string,
+  { severity, code, message, record, recordInFile }: Diagnostic,
+): string {
+  const number = recordInFile ?? record;
+  return printable(
+    `${place}: ${severity}: ${number === undefined ? "" : `record ${number}: `}${message} [${code}]`,
   );
 }
 
-function headline(place: string, { severity, code, message, record }: Diagnostic): string {
-  const subject = record === undefined ? "" : `record ${record}: `;
-  return printable(`${place}: ${severity}: ${subject}${message} [${code}]`);
-}
-
-function hintLines({ hint }: Diagnostic): string[] {
+export function hintLines(diagnostic: Diagnostic): string[] {
+  const hint = hintOf(diagnostic);
   return hint ? [`  hint: ${printable(hint)}`] : [];
-}
-
-function excerpt(text: string, { start, end }: Range, line: number): string[] {
-  const lead = text.slice(Math.max(0, start - CONTEXT), start).replace(/^.*\n/s, "");
-  const rest = text.slice(start, start + CONTEXT).replace(/[\r\n].*/s, "");
-  const indent = printable(lead).replace(/[^\t]/gu, " ");
-  const carets = "^".repeat(Math.max(1, [...rest.slice(0, end - start)].length));
-  return [
-    `  ${line} | ${printable(lead + rest)}`,
-    `  ${" ".repeat(String(line).length)} | ${indent}${carets}`,
-  ];
-}
-
-export class Reporter {
-  readonly #path: string;
-  readonly #source: MappingSource;
-  /** A million rejects tend to come from a few places. */
-  readonly #places = new Map<string, string>();
-
-  constructor(path: string, source: MappingSource) {
-    this.#path = path;
-    this.#source = source;
-  }
-
-  /** A mistake in the mapping, or a warning about it: its place, its line, a caret and a hint. */
-  inMapping(found: Diagnostic): string {
-    const diagnostic = this.#source.explain(found);
-    const { text } = this.#source;
-    const range = this.#source.locateMistake(diagnostic);
-    if (!range) return [headline(this.#path, diagnostic), ...hintLines(diagnostic)].join("\n");
-    const { line, column } = positionAt(text, range.start);
-    const first = headline(`${this.#path}:${line}:${column}`, diagnostic);
-    return [first, ...excerpt(text, range, line), ...hintLines(diagnostic)].join("\n");
-  }
-
-  /** A fault in the data, with the place in the mapping that met it. */
-  inRun(input: string, diagnostic: Diagnostic): string {
-    const key = `${diagnostic.span?.start}${diagnostic.pointer}`;
-    const place = this.#places.get(key) ?? this.#placeLine(diagnostic);
-    this.#places.set(key, place);
-    return inData(input, diagnostic) + place;
-  }
-
-  #placeLine(diagnostic: Diagnostic): string {
-    const range = this.#source.locate(diagnostic);
-    if (!range) return "";
-    const { line, column } = positionAt(this.#source.text, range.start);
-    return `\n  at ${this.#path}:${line}:${column}`;
-  }
 }
 
 export function inData(input: string, diagnostic: Diagnostic): string {
@@ -78,6 +30,25 @@ export function inData(input: string, diagnostic: Diagnostic): string {
   return [headline(place, diagnostic), ...hintLines(diagnostic)].join("\n");
 }
 
+/** An error of the core's as the command's own; any other as it is. */
+export function reported(error: unknown, show: (diagnostic: Diagnostic) => string): unknown {
+  return error instanceof MappingError ? new CommandError(error.diagnostics.map(show).join("\n")) : error;
+}
+
 export function describeCounts({ read, written, filtered, rejected }: Counts): string {
   return `${read} read, ${written} written, ${filtered} filtered, ${rejected} rejected`;
+}
+
+export function withEncodingHint(diagnostic: Diagnostic): Diagnostic {
+  const { code, hint = "" } = diagnostic;
+  const namesOption = code === "invalid_encoding" && hint.includes("encoding");
+  return namesOption ? { ...diagnostic, hint: `${hint} The flag for that is --encoding.` } : diagnostic;
+}
+
+/** Standard input, and a file of an unknown extension, are read as JSON. */
+export function withFormatHint(diagnostic: Diagnostic): Diagnostic {
+  const { code, line, column, hint = "" } = diagnostic;
+  if (code !== "invalid_json" || line !== 1 || column !== 1 || hint.includes("lenient"))
+    return withEncodingHint(diagnostic);
+  return { ...diagnostic, hint: "If this is not JSON, name its format with --from." };
 }

@@ -1,12 +1,13 @@
 // The values of --table, --var and --now. The core reads them, so they mean what they would in a mapping.
-import { MappingError } from "../errors.ts";
 import { Mapper } from "../mapper.ts";
 import { Plan } from "../plan.ts";
 import type { Result } from "../types.ts";
-import { jsonObject, wholeNumber } from "./arguments.ts";
-import { CommandError, commandError } from "./exit.ts";
+import { wholeNumber } from "./arguments.ts";
+import { commandError } from "./exit.ts";
 import { formatOf, readWhole } from "./files.ts";
-import { inData } from "./report.ts";
+import { jsonObject } from "./json-text.ts";
+import { platform } from "./platform.ts";
+import { inData, reported } from "./report.ts";
 
 /** A table is one record, but is not held to the size of one. */
 const TABLE_LIMITS = JSON.stringify({ limits: { recordBytes: 2 ** 30 } });
@@ -17,29 +18,25 @@ const TABLE_HINTS: Record<string, string | undefined> = {
   invalid_csv: "A table starts with its header, and every row has as many cells.",
 };
 
-function mapperOf(mapping: object): Mapper {
-  return new Mapper(new Plan(JSON.stringify(mapping), TABLE_LIMITS));
+async function mapperOf(mapping: object): Promise<Mapper> {
+  return new Mapper(await Plan.compile(platform, JSON.stringify(mapping), TABLE_LIMITS), platform);
 }
 
-function mapFile<T>(path: string, mapping: object): Result<T> {
+async function mapFile<T>(path: string, mapping: object): Promise<Result<T>> {
   try {
-    return mapperOf(mapping).run<T>(readWhole(path));
+    return (await mapperOf(mapping)).run<T>(await readWhole(path));
   } catch (error) {
-    if (!(error instanceof MappingError)) throw error;
-    const lines = error.diagnostics.map((each) =>
-      inData(path, { ...each, hint: TABLE_HINTS[each.code] ?? each.hint }),
-    );
-    throw new CommandError(lines.join("\n"));
+    throw reported(error, (each) => inData(path, { ...each, hint: TABLE_HINTS[each.code] ?? each.hint }));
   }
 }
 
 /** With two columns a key gives the second cell; with more, an object of the other cells. */
-function csvTable(path: string): string {
+async function tableOfRows(path: string, format: string): Promise<string> {
   const steps = [{ select: { names: "keys($)", cells: "values($)" } }];
-  const rows = mapFile<{ names: string[]; cells: string[] }>(path, {
-    input: { format: "csv" },
+  const { records: rows } = await mapFile<{ names: string[]; cells: string[] }>(path, {
+    input: { format },
     steps,
-  }).records;
+  });
   const table = new Map<string, string>();
   for (const { names, cells } of rows ?? []) {
     if (cells.length < 2) throw commandError(`the table ${path} needs a key column and a value column`);
@@ -55,9 +52,10 @@ function csvTable(path: string): string {
 }
 
 /** The table as JSON text. */
-export function readTable(path: string): string {
-  if (formatOf(path) === "csv") return csvTable(path);
-  const { text } = mapFile(path, { input: { records: "/" }, output: { format: "json", single: true } });
+export async function readTable(path: string): Promise<string> {
+  const format = formatOf(path);
+  if (format === "csv" || format === "xlsx") return tableOfRows(path, format);
+  const { text } = await mapFile(path, { input: { records: "/" }, output: { format: "json", single: true } });
   if (text.startsWith("{")) return text;
   throw commandError(`the table ${path} must be a JSON object of keys and values`);
 }
@@ -73,11 +71,10 @@ export function variableValue(text: string, declared: unknown): string {
   }
 }
 
-export function epochMilliseconds(text: string): number {
+export async function epochMilliseconds(text: string): Promise<number> {
   if (/^-?\d+$/.test(text)) return wholeNumber("now", text);
-  const [{ time }] = mapperOf({ steps: [{ select: { time: "try(parseTime(text), null)" } }] }).map([
-    { text },
-  ]);
+  const mapper = await mapperOf({ steps: [{ select: { time: "try(parseTime(text), null)" } }] });
+  const [{ time }] = mapper.map([{ text }]);
   if (typeof time === "number") return time;
   throw commandError(`--now takes epoch milliseconds or an ISO time, not '${text}'`);
 }

@@ -56,12 +56,20 @@ function rangeInScalar(text: string, scalar: Scalar, span: Range): Range {
   return { start, end: Math.max(start, ranges[visibleBefore(span.end) - 1]?.end ?? start) };
 }
 
+/** The keys and indexes of a JSON Pointer. */
+export function tokensOf(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
 function follow(document: Document, pointer: string): Place & { arrived: boolean } {
   let place: Place = { value: document.contents };
   let arrived = true;
-  for (const token of pointer.split("/").slice(1)) {
+  for (const token of tokensOf(pointer)) {
     const parent = isAlias(place.value) ? place.value.resolve(document) : place.value;
-    const child = childOf(parent, token.replaceAll("~1", "/").replaceAll("~0", "~"));
+    const child = childOf(parent, token);
     arrived = child !== undefined;
     if (!child) break;
     place = child;

@@ -1,5 +1,5 @@
 // A mapping's JSON text laid out for people, with its digits and key order kept.
-import { isCollection, isSeq, parseDocument, type ScalarTag, visit } from "yaml";
+import { type Document, isCollection, isSeq, parseDocument, type ScalarTag, visit } from "yaml";
 import { stringifyValue } from "../values/stringify.ts";
 
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*\]|\{\s*\}|[[\]{},:]|[^\s[\]{},:]+/g;
@@ -26,7 +26,8 @@ export function toJson(value: unknown): string {
   return stringifyValue(value, "the value");
 }
 
-export function printYaml(json: string): string {
+/** As a YAML document, to which comments can be added. */
+export function layOut(json: string): Document {
   const document = parseDocument(json, { uniqueKeys: false, customTags: [digitsTag] });
   visit(document, {
     Scalar(_key, node) {
@@ -40,7 +41,15 @@ export function printYaml(json: string): string {
       node.flow = node.items.length === 0 || (isSeq(node) && isShort && !node.items.some(isCollection));
     },
   });
+  return document;
+}
+
+export function printDocument(document: Document): string {
   return document.toString({ lineWidth: 0, flowCollectionPadding: false, blockQuote: false });
+}
+
+export function printYaml(json: string): string {
+  return printDocument(layOut(json));
 }
 
 export function printJson(json: string): string {

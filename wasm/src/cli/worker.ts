@@ -1,0 +1,32 @@
+// What each further thread of --jobs runs.
+import { workerData } from "node:worker_threads";
+import { Tinypool } from "tinypool";
+import type { JobSettings } from "../job.ts";
+import { load } from "../loader.ts";
+import { Plan } from "../plan.ts";
+import type { Recipe } from "./mapping-file.ts";
+import { type MappedPiece, mapPiece, type Piece } from "./pieces.ts";
+import { platform } from "./platform.ts";
+
+export interface WorkerSetup {
+  recipe: Recipe;
+  settings: JobSettings;
+}
+
+// The pool puts its own data first.
+const [, { recipe, settings }]: [unknown, WorkerSetup] = workerData;
+const plan = await Plan.compile(platform, ...recipe);
+await load(platform, "importers");
+
+export default function mapOnThisThread(piece: Piece): unknown {
+  const slices = mapPiece(plan, settings, piece);
+  let slice = slices.next();
+  while (!slice.done) slice = slices.next();
+  return slice.value && moved(slice.value);
+}
+
+/** Hands the buffers over, where the pool would copy them. */
+function moved(mapped: MappedPiece): unknown {
+  const buffers = mapped.outputs.filter(({ length }) => length > 0).map(({ buffer }) => buffer);
+  return Tinypool.move({ [Tinypool.transferableSymbol]: buffers, [Tinypool.valueSymbol]: mapped } as never);
+}
