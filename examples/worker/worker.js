@@ -1,6 +1,9 @@
 // POST /github normalises a GitHub webhook. POST /convert streams an XML or CSV body out as NDJSON.
+// POST /import runs an uploaded mapping on an uploaded file. queue.js consumes a queue.
 import { compile, MappingError } from "fieldwright";
 import githubMapping from "./github.js";
+import { consume } from "./queue.js";
+import { mapUpload } from "./upload.js";
 
 const github = await compile(githubMapping);
 const xml = await compile({ input: { format: "xml", records: "/*/*" } });
@@ -62,14 +65,28 @@ async function respond(request, mapper, contentType, variables) {
   return new Response(body, { headers: { "content-type": contentType } });
 }
 
+async function respondToUpload(request) {
+  const form = await request.formData().catch(() => new FormData());
+  if (!form.has("mapping") || !form.has("file")) {
+    return Response.json({ error: "send a form with the fields mapping and file" }, { status: 400 });
+  }
+  try {
+    return new Response(await mapUpload(form), { headers: { "content-type": "application/json" } });
+  } catch (error) {
+    return Response.json(problem(error), { status: statusOf(error) });
+  }
+}
+
 export default {
+  queue: consume,
   fetch(request) {
     const route = `${request.method} ${new URL(request.url).pathname}`;
     if (route === "POST /github") {
       return respond(request, github, "application/json", { event: request.headers.get("x-github-event") });
     }
+    if (route === "POST /import") return respondToUpload(request);
     if (route !== "POST /convert")
-      return Response.json({ error: "use POST /github or POST /convert" }, { status: 404 });
+      return Response.json({ error: "use POST /github, /convert or /import" }, { status: 404 });
 
     const format = request.headers
       .get("content-type")

@@ -74,6 +74,21 @@ describe("examples/worker", () => {
     expect([response.status, await response.text()]).toEqual([status, expect.stringContaining(word)]);
   });
 
+  test("runs an uploaded YAML mapping on an uploaded file, and reports its bad rows", async () => {
+    const upload = (mapping) => {
+      const form = new FormData();
+      form.set("mapping", mapping);
+      form.set("file", new Blob(["qty\n2\nmany\n"]));
+      return post("/import", {}, form);
+    };
+    const response = await upload("input: { format: csv }\nsteps:\n  - set: { qty: number(qty) }");
+    expect(await response.json()).toMatchObject({
+      records: [{ qty: 2 }],
+      rejects: [{ source: "many", diagnostics: [{ code: "bad_number" }] }],
+    });
+    expect([(await upload("steps: [")).status, (await post("/import", {}, "")).status]).toEqual([400, 400]);
+  });
+
   test("a fault after the response has begun is its last line", async () => {
     const rows = 20_000;
     const response = await post(

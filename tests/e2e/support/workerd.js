@@ -5,7 +5,7 @@ import { Miniflare } from "miniflare";
 import { inject } from "vitest";
 
 /** Runs a bundled worker; `main` is its script in `folder`. */
-export async function startBundledWorker(folder, main) {
+export async function startBundledWorker(folder, main, settings = {}) {
   const wasm = readdirSync(folder).filter((name) => name.endsWith(".wasm"));
   const miniflare = new Miniflare({
     modulesRoot: folder,
@@ -16,12 +16,13 @@ export async function startBundledWorker(folder, main) {
     compatibilityDate: "2025-06-01",
     host: "127.0.0.1",
     cf: false,
+    ...settings,
   });
   return { url: await miniflare.ready, stop: () => miniflare.dispose() };
 }
 
 /** Bundles a worker with the conditions that Wrangler uses, and runs it. */
-export async function startWorker(entry) {
+export async function startWorker(entry, settings) {
   const project = inject("project");
   const outdir = join(project, "out", entry);
   await build({
@@ -32,5 +33,5 @@ export async function startWorker(entry) {
     conditions: ["workerd", "worker", "browser"],
     loader: { ".wasm": "copy" },
   });
-  return startBundledWorker(outdir, "main.js");
+  return startBundledWorker(outdir, "main.js", settings);
 }

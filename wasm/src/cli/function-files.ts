@@ -31,7 +31,7 @@ async function bodiesOf(path: string, reporter: Reporter): Promise<Member[]> {
   if (!members) throw commandError(`${path} must be an object of functions`, "Write each as: name(x): x + 1");
   for (const [signature] of members) {
     const pointer = `/${signature.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-    reporter.addPart(`/functions${pointer}`, file, pointer);
+    reporter.addPart(`/options/functions${pointer}`, file, pointer);
   }
   return members;
 }

@@ -4,12 +4,6 @@ import type { Counts } from "../types.ts";
 import { CommandError } from "./exit.ts";
 import { printable } from "./printable.ts";
 
-/** Where the cure is a flag, of which the core knows nothing. */
-function hintOf({ code, hint, input }: Diagnostic): string | undefined {
-  if (code === "missing_reference") return `Give --reference ${input ?? "NAME"}=FILE.`;
-  return hint;
-}
-
 export function headline(
   place: string,
   { severity, code, message, record, recordInFile }: Diagnostic,
@@ -20,8 +14,7 @@ export function headline(
   );
 }
 
-export function hintLines(diagnostic: Diagnostic): string[] {
-  const hint = hintOf(diagnostic);
+export function hintLines({ hint }: Diagnostic): string[] {
   return hint ? [`  hint: ${printable(hint)}`] : [];
 }
 

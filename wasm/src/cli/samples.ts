@@ -69,7 +69,7 @@ function table(rows: string[][]): string {
 }
 
 function rowOf({ path, types, filled, samples, holds }: InspectedField): string[] {
-  const details = [holds?.format, holds?.language, holds?.decimalMark && `mark ${holds.decimalMark}`].filter(
+  const details = [...[holds?.format].flat(), holds?.language, holds?.decimalMark && `mark ${holds.decimalMark}`].filter(
     Boolean,
   );
   const shown = samples.map((sample) => [...stringifyValue(sample, "a sample")]);
