@@ -9,7 +9,7 @@ namespace {
 
 Value innerXml(const Call& call) {
   const Value& subject = call[0];
-  if (subject.form() == Form::Element && !subject.asElement().edited)
+  if (subject.form() == Form::Element && !subject.asElement().edited && !subject.asElement().markup.empty())
     return Value::text(XmlParts(subject.asElement().markup).inner);
   if (!subject.isText()) {
     call.fail(0, Code::TypeMismatch, {"is not an element as the XML input has it"},

@@ -19,6 +19,7 @@ bool mayHoldXmlLeaves(const Value& value) {
 
 Value stripAttributes(Workspace& workspace, const Value& value, std::uint64_t depth) {
   if (value.isElement() && !value.isObject()) {
+    if (value.form() == Form::Plain) return Value::plainText(value.bytes());
     return value.isNull() ? Value::null() : Value::text(value.asText());
   }
   if (!mayHoldXmlLeaves(value)) return value;

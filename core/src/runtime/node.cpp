@@ -14,6 +14,7 @@ void Node::failType(Context& context, const Value& value, std::string_view need,
 }
 
 Value Node::asWritten(Context& context, const Value& value) const {
+  if (value.form() == Form::Plain) return Value::plainText(value.bytes());
   const Value written = withoutAttributes(context, value);
   if (value.isList() ? value.form() == Form::Source : value.form() != Form::Element) return written;
   for (const Value& item : itemsOf(value)) {

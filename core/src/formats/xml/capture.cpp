@@ -13,17 +13,18 @@ constexpr std::uint64_t kElementsInAnyRecord = 32768;
 
 void XmlCapture::begin(const Projection& projection) {
   fragment_.markup.clear();
+  fragment_.leaves.clear();
+  fragment_.keepsMarkup = false;
   fragment_.elements.clear();
   fragment_.attributeRenamings.clear();
+  mostElements_ = limits_.recordBytes / kRecordBytesPerElement + kElementsInAnyRecord;
   fragment_.renames = namespaces_.renames();
   open(&projection);
 }
 
 bool XmlCapture::advance() {
   for (;;) {
-    if (const Open& inner = open_.back();
-        !inner.wantsContent && !namespaces_.renames() && scanner_.skipLeaves(inner.projection))
-      fragment_.elements[inner.element].hasChildElements = true;
+    if (!namespaces_.renames()) takeLeaves(open_.back());
     switch (scanner_.next()) {
       case XmlToken::StartTag:
         startChild();
@@ -44,6 +45,45 @@ bool XmlCapture::advance() {
       default:
         return false;
     }
+  }
+}
+
+[[gnu::always_inline]] inline XmlFragment::Element& XmlCapture::addElement(const char* at) {
+  if (fragment_.markup.size() + fragment_.leaves.size() >
+      kMostGrowth * limits_.recordBytes + limits_.entityBytes)
+    scanner_.faults().failLimit(at, Limit::RecordBytes, limits_.recordBytes, "the element");
+  if (fragment_.elements.size() > mostElements_)
+    scanner_.faults().failLimit(at, Limit::RecordBytes, limits_.recordBytes, "what is built for this record");
+  return fragment_.elements.emplace_back();
+}
+
+/// Most elements are plain leaves, which need no token for each of their parts.
+inline void XmlCapture::takeLeaves(const Open& parent) {
+  const bool apart = !parent.wantsContent;
+  if (!apart && parent.projection != nullptr) return;
+  XmlLeaf leaf;
+  while (apart ? scanner_.passLeaves(parent.projection, leaf) : scanner_.takeLeaf(leaf)) {
+    fragment_.elements[parent.element].hasChildElements = true;
+    if (leaf.name.empty()) return;
+    ++fragment_.elements[parent.element].fields;
+    XmlFragment::Element& element = addElement(leaf.name.data() - 1);
+    element.nameSize = leaf.name.size();
+    element.apart = apart;
+    if (apart) {
+      Buffer& leaves = fragment_.leaves;
+      element.parent = static_cast<std::uint32_t>(parent.element);
+      element.start = leaves.size();
+      element.innerStart = element.start + leaf.name.size();
+      leaves.advanceTo(
+          spillText(spillText(leaves.reserve(leaf.markup.size() + kBlockSize), leaf.name), leaf.text));
+    } else {
+      const std::size_t offset = fragment_.markup.size();
+      element.start = offset + between(leaf.markup.data(), leaf.name.data()).size() - 1;
+      element.innerStart = offset + between(leaf.markup.data(), leaf.text.data()).size();
+      element.end = offset + leaf.markup.size();
+      appendShort(fragment_.markup, leaf.markup);
+    }
+    element.innerEnd = element.innerStart + leaf.text.size();
   }
 }
 
@@ -70,14 +110,9 @@ void XmlCapture::open(const Projection* projection) {
     projection = nullptr;
   const XmlStartTag& tag = scanner_.tag();
   appendShort(fragment_.markup, scanner_.markup());
-  if (fragment_.markup.size() > kMostGrowth * limits_.recordBytes + limits_.entityBytes)
-    scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes,
-                                "the element");
-  if (fragment_.elements.size() > limits_.recordBytes / kRecordBytesPerElement + kElementsInAnyRecord)
-    scanner_.faults().failLimit(scanner_.tagInInput(), Limit::RecordBytes, limits_.recordBytes,
-                                "what is built for this record");
+  fragment_.keepsMarkup = fragment_.keepsMarkup || projection == nullptr;
 
-  XmlFragment::Element& element = fragment_.elements.emplace_back();
+  XmlFragment::Element& element = addElement(scanner_.tagInInput());
   element.innerStart = fragment_.markup.size();
   element.start = element.innerStart - scanner_.markup().size();
   element.nameSize = tag.name.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "formats/xml/namespaces.hpp"
@@ -21,7 +22,7 @@ class XmlCapture {
   bool advance();
 
   [[nodiscard]] bool active() const { return !open_.empty(); }
-  [[nodiscard]] const XmlFragment& fragment() const { return fragment_; }
+  [[nodiscard]] XmlFragment& fragment() { return fragment_; }
 
  private:
   struct Open {
@@ -30,6 +31,8 @@ class XmlCapture {
     std::size_t element;
     bool wantsContent;
   };
+  void takeLeaves(const Open& parent);
+  XmlFragment::Element& addElement(const char* at);
   void startChild();
   void open(const Projection* projection);
   void noteAttributes(XmlFragment::Element& element);
@@ -37,6 +40,7 @@ class XmlCapture {
   XmlScanner& scanner_;
   XmlNamespaces& namespaces_;
   const Limits& limits_;
+  std::uint64_t mostElements_ = 0;
   XmlFragment fragment_;
   std::vector<Open> open_;
 };

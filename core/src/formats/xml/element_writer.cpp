@@ -163,7 +163,23 @@ void XmlElementWriter::checkSize() const {
     failLimit(Limit::RecordBytes, context_.limits.recordBytes, "the record as XML");
 }
 
+inline void XmlElementWriter::writePlainLeaf(std::string_view name, const Value& text) {
+  context_.spend(1);
+  startLine();
+  char* to = out_.reserve(name.size() + 2);
+  *to = '<';
+  to = copyBytes(to + 1, name.data(), name.size());
+  *to = '>';
+  out_.advanceTo(to + 1);
+  const std::size_t contentStart = out_.size();
+  writeScalar(name, text, false);
+  endElement(name, contentStart);
+}
+
 void XmlElementWriter::writeField(std::string_view name, const Value& value) {
+  if (value.isText() && value.form() <= Form::Plain && !value.bytes().empty() && !style_.inPlace &&
+      isPlainName(name))
+    return writePlainLeaf(name, value);
   if (!value.isList()) {
     if (!isLeftOutOfXml(value)) writeElement(name, value);
     return;

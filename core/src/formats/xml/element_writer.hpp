@@ -58,6 +58,7 @@ class XmlElementWriter {
   /// Returns whether the element has attributes.
   bool writeStartTag(std::string_view name, const Value& value, Members extra, std::string_view model);
   void writeField(std::string_view name, const Value& value);
+  void writePlainLeaf(std::string_view name, const Value& text);
   void declareAll(Members members);
   bool writeAttribute(std::string_view name, const Value& value);
   void checkAttribute(std::string_view name, const Value& value);

@@ -19,8 +19,7 @@ Value parseXmlText(Context& context, std::string_view text) {
   capture.begin(Projection::everything());
   capture.advance();
   scanner.next();
-  const std::string_view markup = context.copyText(capture.fragment().markup.view()).bytes();
-  return xmlValueOf(context, capture.fragment(), markup, KeyIndex(), XmlRole::Parsed);
+  return xmlValueOf(context, capture.fragment(), KeyIndex(), XmlRole::Parsed, /*copied=*/true);
 }
 
 }  // namespace fieldwright

@@ -114,8 +114,7 @@ class XmlReader final : public Reader {
     const XmlRole role = !field_.empty() || options_.repeats              ? XmlRole::Field
                          : ancestors_.depth() == 0 && !options_.fragments ? XmlRole::Root
                                                                           : XmlRole::Record;
-    const XmlFragment& fragment = capture_.fragment();
-    const Value value = xmlValueOf(context_, fragment, fragment.markup.view(), options_.lists, role);
+    const Value value = xmlValueOf(context_, capture_.fragment(), options_.lists, role);
     if (!field_.empty()) {
       ancestors_.addField(field_, value);
       return scopeChanged();

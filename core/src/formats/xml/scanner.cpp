@@ -120,32 +120,57 @@ inline XmlToken XmlScanner::content(const char* end, std::string_view markup, st
   return readMarkup();
 }
 
-bool XmlScanner::skipLeaves(const Projection* wanted) {
-  if (mode_ != Mode::Content || waiting_ || searched_ != 0 || depth_ == nameStarts_.size() ||
-      dtd_.hasAttributeLists())
-    return false;
+inline bool XmlScanner::mayReadLeaves() const {
+  return mode_ == Mode::Content && !waiting_ && searched_ == 0 && depth_ < nameStarts_.size() &&
+         !dtd_.hasAttributeLists();
+}
+
+[[gnu::always_inline]] inline bool XmlScanner::readLeaf(const char* at, XmlLeaf& leaf) const {
+  const char* const start = at;
   const char* const end = end_;
+  if (*at != '<') {
+    while (at < end && isSpace(*at)) ++at;
+    if (*at != '<') return false;
+  }
+  const char* const name = at + 1;
+  const char* const nameEnd = skipPlainName(name);
+  const std::ptrdiff_t size = nameEnd - name;
+  if (end - nameEnd < 2 || xmlNameByte(*name) != XmlNameByte::Start) return false;
+  if (*nameEnd != '>') {
+    leaf = {between(start, nameEnd + 2), between(name, nameEnd), {nameEnd + 2, 0}};
+    return nameEnd[0] == '/' && nameEnd[1] == '>';
+  }
+  const char* const text = nameEnd + 1;
+  at = skipPlainText(text, end, '<', '&', ']');
+  if (!isAsciiByte(*at) && at < end) at = skipText(at, '<', '&', ']');
+  if (end - at < size + 3 || loadBytes<std::uint16_t>(at) != loadBytes<std::uint16_t>("</")) return false;
+  leaf = {between(start, at + size + 3), between(name, nameEnd), between(text, at)};
+  // Both tags end in the name and a `>`.
+  if (size >= kBlockSize) return sameBytes(between(name, text), between(at + 2, at + size + 3));
+  return (bitsOf(loadBytes<Block>(name) != loadBytes<Block>(at + 2)) & ((2U << size) - 1)) == 0;
+}
+
+bool XmlScanner::passLeaves(const Projection* wanted, XmlLeaf& leaf) {
+  leaf.name = {};
+  if (!mayReadLeaves()) return false;
+  if (skippedDepth_ != 0) wanted = nullptr;
   const char* passed = at_;
-  for (;;) {
-    const char* at = passed;
-    while (at < end && *at != '<' && isSpace(*at)) ++at;
-    if (at == end || *at != '<' || xmlNameByte(at[1]) != XmlNameByte::Start) break;
-    const std::string_view name = between(at + 1, skipPlainName(at + 1));
-    at = endOf(name);
-    if (end - at < 2 || (wanted != nullptr && wanted->find(name) != nullptr)) break;
-    if (*at == '>') {
-      at = skipPlainText(at + 1, end, '<', '&', ']');
-      if (between(at, end).size() < name.size() + 3 || at[0] != '<' || at[1] != '/' ||
-          at[name.size() + 2] != '>' || !sameText({at + 2, name.size()}, name))
-        break;
-      passed = at + name.size() + 3;
-    } else if (at[0] == '/' && at[1] == '>') {
-      passed = at + 2;
-    } else {
+  for (XmlLeaf next; readLeaf(passed, next);) {
+    passed = endOf(next.markup);
+    if (wanted != nullptr && wanted->find(next.name) != nullptr) {
+      leaf = next;
       break;
     }
   }
   return std::exchange(at_, passed) != passed;
+}
+
+bool XmlScanner::takeLeaf(XmlLeaf& leaf) {
+  // A carriage return would have to become a line feed.
+  if (!mayReadLeaves() || !readLeaf(at_, leaf) || findByte(at_, leaf.name.data(), '\r') != leaf.name.data())
+    return false;
+  at_ = endOf(leaf.markup);
+  return true;
 }
 
 XmlToken XmlScanner::next() {
@@ -153,7 +178,7 @@ XmlToken XmlScanner::next() {
   for (;;) {
     XmlToken token = XmlToken::None;
     if (mode_ == Mode::Content) {
-      if (skippedDepth_ != 0) skipLeaves(nullptr);
+      if (XmlLeaf unwanted; skippedDepth_ != 0) passLeaves(nullptr, unwanted);
       token = readContent();
     } else if (mode_ == Mode::EmptyElement) {
       token = closeElement(at_);

@@ -25,6 +25,14 @@ enum class XmlToken : std::uint8_t {
   None,
 };
 
+/// An element with no attribute, no child, and no reference or other markup in its text.
+struct XmlLeaf {
+  /// With the white space before it.
+  std::string_view markup;
+  std::string_view name;
+  std::string_view text;
+};
+
 /// Makes `text`, which is UTF-8 whatever it declares, the whole of `input`.
 void loadXmlText(InputBuffer& input, std::string_view text);
 
@@ -53,9 +61,11 @@ class XmlScanner {
   void reportContent(bool wanted) { reportsContent_ = wanted; }
   /// After a start tag: the rest of that element, its end tag included, is only checked.
   void skipElement() { skippedDepth_ = depth_; }
-  /// Checks and passes the plain leaves that come next, and the space around them, up to one that is
-  /// `wanted`. Returns whether there were any.
-  bool skipLeaves(const Projection* wanted);
+  /// Checks and passes the plain leaves that come next, and the space around them, up to and including one
+  /// that is `wanted`. That one is then `leaf`, which otherwise has no name. Returns whether there were any.
+  bool passLeaves(const Projection* wanted, XmlLeaf& leaf);
+  /// Passes one plain leaf and the space before it, if that comes next.
+  bool takeLeaf(XmlLeaf& leaf);
   /// The input that comes next in an element, for a caller that knows whole children by their bytes and
   /// then calls `pass`. It is empty wherever the bytes may not mean what they say.
   [[nodiscard]] std::string_view unread() const {
@@ -89,6 +99,8 @@ class XmlScanner {
   // scanner.cpp: tags and text.
   XmlToken readContent();
   const char* skipText(const char* at, char first, char second, char third) const;
+  [[nodiscard]] bool mayReadLeaves() const;
+  bool readLeaf(const char* at, XmlLeaf& leaf) const;
   XmlToken openElement(const char* start, const char* end);
   XmlToken closeElement(const char* end);
   XmlToken readStartTag();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "formats/xml/namespaces.hpp"
 #include "xml/tree.hpp"
@@ -19,6 +20,16 @@ Value textAt(const char* text, const char* limit) {
       findFirst(text, limit, [](auto byte) { return (byte < 0x20) | (byte == '"') | (byte == '\\'); });
   if (*end == '\0') return Value::plainText(between(text, end));
   return Value::text(between(text, findByte(end, limit, '\0')));
+}
+
+/// A block must be readable at its end.
+[[gnu::always_inline]] inline Value leafOf(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); at += kBlockSize) {
+    const auto bytes = loadBytes<Block>(text.data() + at);
+    const std::uint32_t escaped = bitsOf((bytes < 0x20) | (bytes == '"') | (bytes == '\\'));
+    if (escaped != 0 && at + std::countr_zero(escaped) < text.size()) return Value::text(text).asLeaf();
+  }
+  return Value::plainText(text).asLeaf();
 }
 
 /// An element's own text. A run of white space beside a child element is no part of it.
@@ -58,20 +69,26 @@ class OwnText {
 
 class ValueMaker {
  public:
-  ValueMaker(Workspace& workspace, const XmlFragment& fragment, const KeyIndex& lists)
+  ValueMaker(Workspace& workspace, XmlFragment& fragment, const KeyIndex& lists)
       : workspace_(workspace),
         lists_(lists),
+        fragment_(fragment),
         element_(fragment.elements.data()),
         attributeRenaming_(fragment.attributeRenamings.empty() ? nullptr
                                                                : fragment.attributeRenamings.data()),
         renames_(fragment.renames) {}
 
-  Value make(std::string_view markup, XmlRole role) {
-    // pugixml takes its markup apart, and elements need theirs whole.
-    const std::size_t size = markup.size();
-    char* parsed = workspace_.arena.allocateBytes(size + kBlockSize);
-    storeBytes(copyBytes(parsed, markup.data(), size), Block{});
-    markup_ = markup.data();
+  Value make(XmlRole role, bool copied) {
+    const std::size_t size = fragment_.markup.size();
+    storeBytes(fragment_.markup.reserve(kBlockSize), Block{});
+    storeBytes(fragment_.leaves.reserve(kBlockSize), Block{});
+    char* parsed = fragment_.markup.data();
+    markup_ = copied ? workspace_.copyText(fragment_.markup.view()).bytes().data() : parsed;
+    if (fragment_.keepsMarkup) {
+      // pugixml takes what it parses apart.
+      parsed = workspace_.arena.allocateBytes(size + kBlockSize);
+      copyBytes(parsed, fragment_.markup.data(), size + kBlockSize);
+    }
     limit_ = parsed + size + kBlockSize;
     pugi::xml_document tree;
     parseCheckedXml(tree, parsed, size, XmlSpace::Keep);
@@ -83,6 +100,8 @@ class ValueMaker {
   struct Draft {
     XmlElement element;
     ObjectBuilder fields;
+    /// A bit for the rough hash of each name so far.
+    std::uint64_t names = 0;
   };
 
   std::string_view nextName() {
@@ -105,12 +124,12 @@ class ValueMaker {
   Value compose(pugi::xml_node node, std::string_view name, const XmlFragment::Element& read, XmlRole role) {
     Draft draft{{.hasChildElements = read.hasChildElements,
                  .isRoot = role == XmlRole::Root,
-                 .markup = between(markup_ + read.start, markup_ + read.end),
+                 .markup = fragment_.keepsMarkup ? between(markup_ + read.start, markup_ + read.end) : "",
                  .name = name},
                 ObjectBuilder(workspace_, std::min(read.fields, kMostExpectedFields) + 1)};
     XmlElement& element = draft.element;
     const XmlBinding* const outer = bindings_;
-    addAttributes(node, draft.fields, role);
+    addAttributes(node, draft, role);
     element.bindings = bindings_;
     const std::size_t attributeCount = draft.fields.finish().members().size();
     const Value text = addChildren(node, read, draft);
@@ -125,6 +144,7 @@ class ValueMaker {
     }
     const std::span<const Member> members = draft.fields.finish().members();
     element.bareNil = nil && attributeCount == 1;
+    element.arranged = element.arranged && fragment_.keepsMarkup;
     element.members = members.data();
     element.size = element.bareNil ? 0 : static_cast<std::uint32_t>(members.size());
     return Value::element(nil    ? Kind::Null
@@ -133,7 +153,7 @@ class ValueMaker {
                           workspace_.arena.make(element));
   }
 
-  void addAttributes(pugi::xml_node node, ObjectBuilder& fields, XmlRole role) {
+  void addAttributes(pugi::xml_node node, Draft& draft, XmlRole role) {
     for (pugi::xml_attribute attribute = node.first_attribute(); attribute;
          attribute = attribute.next_attribute()) {
       const std::string_view name = textAt(attribute.name(), limit_).asText();
@@ -146,7 +166,7 @@ class ValueMaker {
       // The space before the name is free to hold the key's `@`.
       char* key = const_cast<char*>(name.data()) - 1;
       *key = '@';
-      gather(fields, renaming != nullptr ? renamed(name, true, *renaming) : between(key, endOf(name)), value);
+      gather(draft, renaming != nullptr ? renamed(name, true, *renaming) : between(key, endOf(name)), value);
     }
   }
 
@@ -172,6 +192,7 @@ class ValueMaker {
         continue;
       }
       text.endRun();
+      if (element_->apart) addLeavesApart(element, draft);
       const XmlFragment::Element& read = *element_;
       const std::string_view name = nextName();
       if (renames_) {
@@ -179,13 +200,24 @@ class ValueMaker {
         childNames_.append(name);
         childNames_.push(' ');
       }
-      if (!gather(draft.fields, name, valueOf(child, name, XmlRole::Field)) || read.declares)
+      if (!gather(draft, name, valueOf(child, name, XmlRole::Field)) || read.declares)
         draft.element.arranged = true;
     }
+    addLeavesApart(element, draft);
     if (renames) draft.element.childNames = workspace_.arena.copy(childNames_.view().substr(firstName));
     childNames_.truncate(firstName);
     if (element.hasChildElements) text.endRun();
     return text.value();
+  }
+
+  void addLeavesApart(const XmlFragment::Element& parent, Draft& draft) {
+    const XmlFragment::Element* const first = fragment_.elements.data();
+    const XmlFragment::Element* const end = first + fragment_.elements.size();
+    const char* const bytes = fragment_.leaves.data();
+    for (; element_ != end && element_->apart && first + element_->parent == &parent; ++element_) {
+      const std::string_view text = between(bytes + element_->innerStart, bytes + element_->innerEnd);
+      gather(draft, between(bytes + element_->start, text.data()), leafOf(text));
+    }
   }
 
   std::string_view renamed(std::string_view name, bool ofAttribute, const XmlRenaming& renaming) {
@@ -195,8 +227,24 @@ class ValueMaker {
 
   /// A name that comes again makes a list, whose room doubles whenever its size is a power of two. False if
   /// another name has come in between.
-  bool gather(ObjectBuilder& fields, std::string_view name, const Value& value) {
-    Value* known = fields.find(name);
+  [[gnu::always_inline]] bool gather(Draft& draft, std::string_view name, const Value& value) {
+    const std::uint64_t bit = std::uint64_t{1} << Projection::roughHash(name);
+    if ((std::exchange(draft.names, draft.names | bit) & bit) != 0 || lists_.size() > 0)
+      return gatherByName(draft.fields, name, value);
+    draft.fields.append(Value::plainText(name), value);
+    return true;
+  }
+
+  bool gatherByName(ObjectBuilder& fields, std::string_view name, const Value& value) {
+    // Few names get here, so hashing them all pays only in a very wide element.
+    constexpr std::size_t kMostScanned = 64;
+    const std::span<const Member> members = fields.finish().members();
+    Value* known = nullptr;
+    for (std::size_t at = members.size() <= kMostScanned ? members.size() : 0;
+         known == nullptr && at-- > 0;) {
+      if (sameText(members[at].key.bytes(), name)) known = const_cast<Value*>(&members[at].value);
+    }
+    if (members.size() > kMostScanned) known = fields.find(name);
     if (known == nullptr) {
       const bool listed = lists_.size() > 0 && lists_.find(name) != KeyIndex::kAbsent;
       fields.append(Value::plainText(name), listed ? Value::list(workspace_.arena.make(value), 1) : value);
@@ -216,6 +264,7 @@ class ValueMaker {
 
   Workspace& workspace_;
   const KeyIndex& lists_;
+  XmlFragment& fragment_;
   /// The next ones in document order.
   const XmlFragment::Element* element_;
   const XmlRenaming* const* attributeRenaming_;
@@ -229,9 +278,9 @@ class ValueMaker {
 
 }  // namespace
 
-Value xmlValueOf(Workspace& workspace, const XmlFragment& fragment, std::string_view markup,
-                 const KeyIndex& lists, XmlRole role) {
-  return ValueMaker(workspace, fragment, lists).make(markup, role);
+Value xmlValueOf(Workspace& workspace, XmlFragment& fragment, const KeyIndex& lists, XmlRole role,
+                 bool copied) {
+  return ValueMaker(workspace, fragment, lists).make(role, copied);
 }
 
 }  // namespace fieldwright

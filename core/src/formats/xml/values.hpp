@@ -26,8 +26,16 @@ struct XmlFragment {
     bool hasChildElements;
     bool nil;
     bool declares;
+    /// A plain leaf in an element whose markup nothing needs. It stands in `leaves` as its name and then its
+    /// text, and pugixml does not see it.
+    bool apart;
+    /// For one that is apart: the position of its parent.
+    std::uint32_t parent;
   };
   Buffer markup;
+  Buffer leaves;
+  /// Some element is wanted as it stands, so `markup` has to outlast being parsed.
+  bool keepsMarkup = false;
   /// These two are in document order. The second is only filled if the mapping renames; for a declaration it
   /// has the renaming of that namespace.
   std::vector<Element> elements;
@@ -39,8 +47,8 @@ struct XmlFragment {
 /// namespace of those two is left to the reader to tell.
 enum class XmlRole : std::uint8_t { Root, Record, Parsed, Field };
 
-/// The value points into `markup`, which must have the same bytes as the fragment's.
-Value xmlValueOf(Workspace& workspace, const XmlFragment& fragment, std::string_view markup,
-                 const KeyIndex& lists, XmlRole role);
+/// The value points into the fragment, unless that is to be `copied`.
+Value xmlValueOf(Workspace& workspace, XmlFragment& fragment, const KeyIndex& lists, XmlRole role,
+                 bool copied = false);
 
 }  // namespace fieldwright
