@@ -11,7 +11,6 @@
   X(BadNumber, "bad_number")                   \
   X(BadOption, "bad_option")                   \
   X(BadPath, "bad_path")                       \
-  X(BadReference, "bad_reference")             \
   X(BadRegex, "bad_regex")                     \
   X(BadStep, "bad_step")                       \
   X(BadTime, "bad_time")                       \
