@@ -11,6 +11,7 @@ set(hot_files
     formats/xml/capture formats/xml/element_writer formats/xml/scanner formats/xml/values
     formats/xlsx/cell_text formats/xlsx/sheet
     json/parser json/writer
+    number/short_decimal
     runtime/call_node runtime/edits runtime/operator_nodes runtime/path_node runtime/value_nodes
     steps/group/aggregate steps/group/collector steps/nest/tree
     time/read

@@ -1,6 +1,7 @@
 // Byte scanning and copying for hot loops.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -54,12 +55,24 @@ template <typename Lanes>
 #endif
 }
 
+// In wasm a block can be read at any address, as the allocator keeps the end of memory for itself. Short text
+// is then handled without a branch on its size.
+#ifdef __wasm__
+inline constexpr bool kMayReadPastEnd = true;
+#else
+inline constexpr bool kMayReadPastEnd = false;
+#endif
+
 /// The first byte that passes `test`, or `end`. The test is generic, for a Block and for one byte:
 /// `[](auto byte) { return (byte == '"') | (byte < 0x20); }`.
 template <typename Test>
 [[gnu::always_inline]] inline const char* findFirst(const char* at, const char* end, Test test) {
   for (; end - at >= kBlockSize; at += kBlockSize) {
     if (const std::uint32_t bits = bitsOf(test(loadBytes<Block>(at)))) return at + std::countr_zero(bits);
+  }
+  if constexpr (kMayReadPastEnd) {
+    asm("" : "+r"(at));  // The compiler must not know where the text ends.
+    return at < end ? at + std::countr_zero(bitsOf(test(loadBytes<Block>(at))) | 1U << (end - at)) : at;
   }
   while (at < end && !test(static_cast<std::uint8_t>(*at))) ++at;
   return at;
@@ -137,15 +150,6 @@ inline bool sameBytes(std::string_view a, std::string_view b) {
   return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
 }
 
-// In wasm a block can be read at any address of the heap, whose end the allocator keeps for itself. The next
-// three use that to handle short text without a branch on its size. They are for the text of values and
-// input.
-#ifdef __wasm__
-inline constexpr bool kMayReadPastEnd = true;
-#else
-inline constexpr bool kMayReadPastEnd = false;
-#endif
-
 /// `a` must fit a block.
 [[gnu::always_inline]] inline bool sameShortText(std::string_view a, std::string_view b) {
   if (!kMayReadPastEnd) return sameBytes(a, b);
@@ -163,6 +167,21 @@ inline constexpr bool kMayReadPastEnd = false;
   storeBytes(to, loadBytes<Block>(text.data()));
   return to + text.size();
 }
+
+/// Text of up to a block, where two blocks can be read.
+class ShortText {
+ public:
+  [[gnu::always_inline]] explicit ShortText(std::string_view text) : data_(text.data()) {
+    if constexpr (!kMayReadPastEnd) data_ = copyBytes(room_.data(), text.data(), text.size()) - text.size();
+  }
+  ShortText(const ShortText&) = delete;
+  ShortText& operator=(const ShortText&) = delete;
+  [[nodiscard]] const char* data() const { return data_; }
+
+ private:
+  const char* data_;
+  std::array<char, kMayReadPastEnd ? 0 : 2 * kBlockSize> room_{};
+};
 
 inline std::string_view between(const char* begin, const char* end) {
   return {begin, static_cast<std::size_t>(end - begin)};

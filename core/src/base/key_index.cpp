@@ -18,7 +18,7 @@ std::uint64_t mix(std::uint64_t state, std::uint64_t secret) {
   return state ^ (state >> 29);
 }
 
-std::uint32_t hashKey(std::string_view key) {
+[[gnu::always_inline]] inline std::uint32_t hashKey(std::string_view key) {
   // Natively the seed's own address differs from one process to the next.
   const std::uint64_t secret = hashSeed ^ reinterpret_cast<std::uintptr_t>(&hashSeed);
   const char* at = key.data();
@@ -28,8 +28,11 @@ std::uint32_t hashKey(std::string_view key) {
   std::uint64_t tail = 0;
   if (left >= 4) {
     tail = std::uint64_t{loadBytes<std::uint32_t>(at)} << 32 | loadBytes<std::uint32_t>(at + left - 4);
-  } else {
-    for (; left > 0; --left) tail = tail << 8 | static_cast<unsigned char>(*at++);
+  } else if (left > 0) {
+    const auto byteAt = [at](std::size_t index) {
+      return std::uint32_t{static_cast<std::uint8_t>(at[index])};
+    };
+    tail = byteAt(0) << 16 | byteAt(left / 2) << 8 | byteAt(left - 1);
   }
   return static_cast<std::uint32_t>(mix(state ^ tail, secret) >> 16);
 }
@@ -40,7 +43,8 @@ void seedKeyHash(std::uint64_t seed) {
   hashSeed = seed;
 }
 
-KeyIndex::Slot* KeyIndex::slotFor(std::string_view key, std::uint32_t hash) const {
+[[gnu::always_inline]] inline KeyIndex::Slot* KeyIndex::slotFor(std::string_view key,
+                                                                std::uint32_t hash) const {
   const std::uint32_t count = capacity();
   const std::uint32_t tag = tagOf(hash);
   // The hash's high bits choose the slot, so its low bits make the tag.

@@ -11,6 +11,7 @@
 #include "json/parser.hpp"
 #include "number/decimal.hpp"
 #include "number/number.hpp"
+#include "number/numeral.hpp"
 #include "number/parse.hpp"
 #include "record/operations.hpp"
 
@@ -57,7 +58,7 @@ FW_COLD std::string hintForNumber(const Call& call, NumberReader reader, char de
 }
 
 /// Null for blank text.
-Value readNumber(const Call& call, NumberReader reader) {
+[[gnu::noinline]] Value readNumber(const Call& call, NumberReader reader) {
   const char decimalMark = decimalMarkOf(call, 1);
   const Value& value = call[0];
   if (value.isNumber()) return value;
@@ -69,22 +70,14 @@ Value readNumber(const Call& call, NumberReader reader) {
   call.fail(0, Code::BadNumber, {"is not a number"}, {hintForNumber(call, reader, decimalMark)});
 }
 
-/// Whether text that `readShort` took is just what its number would print.
-bool printsAsWritten(std::string_view text, const ShortDecimal& number) {
-  const std::size_t first = text[0] == '-' ? 1 : 0;
-  if (number.coefficient == 0 || (text[first] == '0' && text[first + 1] != '.')) return false;
-  return number.exponent == 0 ? text.back() != '.' : text.back() != '0';
-}
-
 Value convertToNumber(const Call& call) {
-  // Up to here a number is quicker to print again than to read again.
-  constexpr std::size_t kShortText = 3;
-  ShortDecimal number;
-  if (call.has(1) || !call[0].isText() || !readShort(call.text(0), number))
-    return readNumber(call, parseNumber);
-  const std::string_view text = call.text(0);
-  if (text.size() > kShortText && printsAsWritten(text, number)) return Value::digits(text);
-  return Value::scaled(number.coefficient, number.exponent);
+  // Text that its number would print as stays as it is, unread.
+  if (!call.has(1) && call[0].form() == Form::Plain && call[0].bytes().size() - 1 < kBlockSize) {
+    const std::string_view text = call[0].bytes();
+    const ShortText readable(text);
+    if (Numeral::of(readable, text.size()).isCanonical()) return Value::digits(text);
+  }
+  return readNumber(call, parseNumber);
 }
 
 Value convertToInteger(const Call& call) {

@@ -61,7 +61,7 @@ class LookupNode final : public Node {
   LookupNode(const Table& table, const Node* key) : table_(table), key_(*key) {}
 
   Value evaluate(Context& context) const override {
-    const Value key = key_.evaluate(context);
+    const Value key = key_.fetch(context);
     if (key.isMissing()) return {};
     if (key.isNull()) return Value::null();
     if (key.isList() || key.isObject())

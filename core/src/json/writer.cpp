@@ -23,6 +23,49 @@ char* quote(char* to, std::string_view json) {
   return to + 1;
 }
 
+/// What is written around a key and a value, and the block that the value may spill.
+constexpr std::size_t kRoomAroundMember = 2 * kBlockSize;
+
+bool isCopied(const Value& value) {
+  return value.form() == Form::Plain || value.form() == Form::Digits;
+}
+
+[[gnu::always_inline]] inline char* copy(char* to, const Value& value) {
+  const std::size_t quotes = value.form() == Form::Plain ? 1 : 0;
+  *to = '"';
+  to = spillText(to + quotes, value.bytes());
+  *to = '"';
+  return to + quotes;
+}
+
+[[gnu::always_inline]] inline char* copyKey(char* to, char before, std::string_view name) {
+  to[0] = before;
+  to[1] = '"';
+  to = spillText(to + 2, name);
+  storeBytes(to, loadBytes<std::uint16_t>("\":"));
+  return to + 2;
+}
+
+/// Writes members for as long as they are short, need no escape and fit the buffer, and returns the first
+/// that is left. It calls nothing, so its state stays in registers.
+[[gnu::always_inline]] inline const Member* copyMembers(const Member* member, const Member* end, char before,
+                                                        Buffer& out) {
+  constexpr std::size_t kLongest = 64;
+  constexpr std::size_t kMostBytes = 2 * kLongest + kRoomAroundMember;
+  if (out.room() < kMostBytes) return member;
+  char* to = out.reserve(0);
+  const char* const last = to + out.room() - kMostBytes;
+  for (; member != end && to <= last; ++member, before = ',') {
+    const Value key = member->key;
+    const Value value = member->value;
+    if (key.form() != Form::Plain || !isCopied(value)) break;
+    if ((key.bytes().size() | value.bytes().size()) >= kLongest) break;
+    to = copy(copyKey(to, before, key.bytes()), value);
+  }
+  out.advanceTo(to);
+  return member;
+}
+
 class JsonWriter {
  public:
   JsonWriter(Workspace& workspace, Buffer& out, unsigned indent, unsigned level)
@@ -37,21 +80,9 @@ class JsonWriter {
  private:
   /// Room for that much text and its punctuation. The size is checked whenever memory would be taken.
   [[gnu::always_inline]] char* reserve(std::size_t textSize) {
-    const std::size_t size = textSize + 2 * kBlockSize;
+    const std::size_t size = textSize + kRoomAroundMember;
     if (out_.room() < size) checkSize();
     return out_.reserve(size);
-  }
-
-  static bool isCopied(const Value& value) {
-    return value.form() == Form::Plain || value.form() == Form::Digits;
-  }
-
-  [[gnu::always_inline]] static char* copy(char* to, const Value& value) {
-    const std::size_t quotes = value.form() == Form::Plain ? 1 : 0;
-    *to = '"';
-    to = spillText(to + quotes, value.bytes());
-    *to = '"';
-    return to + quotes;
   }
 
   [[gnu::always_inline]] void write(const Value& value, unsigned depth) {
@@ -110,27 +141,28 @@ class JsonWriter {
 
   [[gnu::noinline]] void writeObject(std::span<const Member> members, unsigned depth) {
     enter(members.size(), depth);
-    char before = '{';
-    const bool compact = indent_ == 0;
-    for (const Member& member : members) {
-      const Value& value = member.value;
-      if (member.key.form() != Form::Plain || !compact) {
-        out_.push(std::exchange(before, ','));
-        writeUnusualMember(member, depth);
-        continue;
-      }
-      const std::string_view name = member.key.bytes();
-      const bool copies = isCopied(value);
-      char* to = reserve(name.size() + (copies ? value.bytes().size() : 0));
-      to[0] = std::exchange(before, ',');
-      to[1] = '"';
-      to = spillText(to + 2, name);
-      to[0] = '"';
-      to[1] = ':';
-      out_.advanceTo(copies ? copy(to + 2, value) : to + 2);
-      if (!copies) write(value, depth);
+    const Member* const end = members.data() + members.size();
+    const Member* member = members.data();
+    while (true) {
+      if (indent_ == 0) member = copyMembers(member, end, member == members.data() ? '{' : ',', out_);
+      if (member == end) break;
+      writeMember(*member, member == members.data() ? '{' : ',', depth);
+      ++member;
     }
     close(members.empty(), "{}", depth);
+  }
+
+  [[gnu::always_inline]] void writeMember(const Member& member, char before, unsigned depth) {
+    if (member.key.form() != Form::Plain || indent_ != 0) {
+      out_.push(before);
+      return writeUnusualMember(member, depth);
+    }
+    const std::string_view name = member.key.bytes();
+    const Value& value = member.value;
+    const bool copies = isCopied(value);
+    char* const to = copyKey(reserve(name.size() + (copies ? value.bytes().size() : 0)), before, name);
+    out_.advanceTo(copies ? copy(to, value) : to);
+    if (!copies) write(value, depth);
   }
 
   [[gnu::noinline]] void writeUnusualMember(const Member& member, unsigned depth) {

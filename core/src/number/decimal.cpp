@@ -29,12 +29,6 @@ const char* skipDigits(const char* at, const char* end) {
   return findFirst(at, end, [](auto byte) { return (byte < '0') | (byte > '9'); });
 }
 
-/// Writes the last `count` digits of `whole` so that they stop at `end`; returns the digits before them.
-std::uint64_t writeLastDigits(char* end, std::uint64_t whole, int count) {
-  for (; count > 0; --count, whole /= 10) *--end = static_cast<char>('0' + whole % 10);
-  return whole;
-}
-
 char* writeWhole(char* to, std::uint64_t whole) {
   const int count = std::max(countDigits(whole), 1);
   writeLastDigits(to + count, whole, count);
@@ -114,16 +108,6 @@ int signOf(const Decimal& decimal) {
   return decimal.negative ? -1 : 1;
 }
 
-[[gnu::noinline]] int compareInFull(const Value& a, const Value& b) {
-  if (a.form() == Form::Double && b.form() == Form::Double) return order(a.asDouble(), b.asDouble());
-  DigitRoom firstRoom;
-  DigitRoom secondRoom;
-  const Decimal first = decimalOf(a, firstRoom);
-  const Decimal second = decimalOf(b, secondRoom);
-  const int sign = signOf(first);
-  return sign == signOf(second) ? sign * compareMagnitudes(first, second) : order(sign, signOf(second));
-}
-
 /// Enough for the digits, their padding, and a sign, point and exponent.
 std::uint64_t roomToWrite(const Decimal& decimal, bool plain) {
   const std::int64_t size = decimal.size();
@@ -143,24 +127,6 @@ char* writeDecimal(char* to, const Decimal& decimal, bool plain) {
   *to++ = 'e';
   *to++ = decimal.point > 0 ? '+' : '-';
   return writeWhole(to, magnitudeOf(decimal.point - 1));
-}
-
-/// Writes coefficient × 10^-places.
-void writeShort(std::int64_t coefficient, int places, Buffer& out) {
-  char* to = out.reserve(sizeof(DigitRoom) + 3);
-  if (coefficient < 0) *to++ = '-';
-  std::uint64_t rest = magnitudeOf(coefficient);
-  for (; places > 0 && rest % 10 == 0; --places) rest /= 10;
-  const int wholeDigits = std::max(countDigits(rest) - places, 1);
-  char* const point = to + wholeDigits;
-  char* end = point;
-  if (places > 0) {
-    *point = '.';
-    end += places + 1;
-    rest = writeLastDigits(end, rest, places);
-  }
-  writeLastDigits(point, rest, wholeDigits);
-  out.advanceTo(end);
 }
 
 /// Missing if it does not fit, or if it would gain an exponent that it was written without.
@@ -195,14 +161,6 @@ void Decimal::trim() {
   if (isZero()) *this = {};
 }
 
-bool readAligned(const Value& a, const Value& b, ShortDecimal& first, ShortDecimal& second) {
-  if (!readShort(a, first) || !readShort(b, second)) return false;
-  const std::int32_t gap = first.exponent - second.exponent;
-  if (gap == 0) return true;
-  first.exponent = second.exponent = std::min(first.exponent, second.exponent);
-  return gap > 0 ? shiftLeft(first.coefficient, gap) : shiftLeft(second.coefficient, -gap);
-}
-
 Decimal decimalOf(const Value& number, DigitRoom& room) {
   if (number.form() == Form::Digits) return readJsonNumber(number.asDigits());
   const ShortDecimal parts = number.form() == Form::Double
@@ -235,17 +193,19 @@ int compareMagnitudes(const Decimal& a, const Decimal& b) {
   return order(a.size(), b.size());
 }
 
-int compareNumbers(const Value& a, const Value& b) {
-  ShortDecimal x;
-  ShortDecimal y;
-  return readAligned(a, b, x, y) ? order(x.coefficient, y.coefficient) : compareInFull(a, b);
+int compareInFull(const Value& a, const Value& b) {
+  if (a.form() == Form::Double && b.form() == Form::Double) return order(a.asDouble(), b.asDouble());
+  DigitRoom firstRoom;
+  DigitRoom secondRoom;
+  const Decimal first = decimalOf(a, firstRoom);
+  const Decimal second = decimalOf(b, secondRoom);
+  const int sign = signOf(first);
+  return sign == signOf(second) ? sign * compareMagnitudes(first, second) : order(sign, signOf(second));
 }
 
-Value toScaled(const Value& number) {
-  if (number.form() != Form::Digits) return number;
-  if (ShortDecimal parts; readShort(number, parts)) return Value::scaled(parts.coefficient, parts.exponent);
-  const Value scaled = scaledOf(readJsonNumber(number.asDigits()));
-  return scaled.isMissing() ? number : scaled;
+Value toScaledInFull(const Value& digits) {
+  const Value scaled = scaledOf(readJsonNumber(digits.asDigits()));
+  return scaled.isMissing() ? digits : scaled;
 }
 
 std::optional<std::int64_t> toInteger(const Value& number) {
@@ -258,18 +218,12 @@ std::optional<std::int64_t> toInteger(const Value& number) {
   return static_cast<std::int64_t>(decimal.negative ? 0 - magnitude : magnitude);
 }
 
-void writeNumber(const Value& number, Buffer& out) {
-  if (number.form() == Form::Digits) {
-    out.append(number.asDigits());
-  } else if (number.form() == Form::Scaled && number.exponent() <= 0 && number.exponent() >= -kShortDigits) {
-    writeShort(number.coefficient(), -number.exponent(), out);
-  } else {
-    DigitRoom room;
-    const Decimal decimal = decimalOf(number, room);
-    const bool plain = (number.form() == Form::Double ? kPlainDoubles : kPlainDecimals).holds(decimal);
-    out.advanceTo(
-        writeDecimal(out.reserve(static_cast<std::size_t>(roomToWrite(decimal, plain))), decimal, plain));
-  }
+void writeInFull(const Value& number, Buffer& out) {
+  DigitRoom room;
+  const Decimal decimal = decimalOf(number, room);
+  const bool plain = (number.form() == Form::Double ? kPlainDoubles : kPlainDecimals).holds(decimal);
+  out.advanceTo(
+      writeDecimal(out.reserve(static_cast<std::size_t>(roomToWrite(decimal, plain))), decimal, plain));
 }
 
 void writeNumberIdentity(const Value& number, Buffer& out) {

@@ -1,6 +1,7 @@
 // Two views of a number: one in 64 bits for the usual case, and one of any length for the rest.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -45,27 +46,7 @@ struct ShortDecimal {
 };
 
 /// Reads `-12.50` or `007`; false for any other shape, and for too many digits.
-[[gnu::always_inline]] inline bool readShort(std::string_view text, ShortDecimal& result) {
-  constexpr std::size_t kLongestText = 32;
-  if (text.empty() || text.size() > kLongestText) return false;
-  const char* const end = endOf(text);
-  const bool negative = text[0] == '-';
-  const char* const first = text.data() + (negative ? 1 : 0);
-  const char* point = nullptr;
-  std::uint64_t coefficient = 0;
-  for (const char* at = first; at < end; ++at) {
-    if (isDigit(*at) && coefficient < ShortDecimal::kCoefficientBound / 10) {
-      coefficient = coefficient * 10 + static_cast<unsigned>(*at - '0');
-    } else if (*at == '.' && point == nullptr && at > first) {
-      point = at;
-    } else {
-      return false;
-    }
-  }
-  result.coefficient = static_cast<std::int64_t>(negative ? 0 - coefficient : coefficient);
-  result.exponent = point == nullptr ? 0 : static_cast<std::int32_t>(point + 1 - end);
-  return first < end;
-}
+bool readShort(std::string_view text, ShortDecimal& result);
 
 /// False for a double, and for a decimal that is too long.
 [[gnu::always_inline]] inline bool readShort(const Value& number, ShortDecimal& result) {
@@ -87,7 +68,14 @@ inline bool shiftLeft(std::int64_t& coefficient, std::int32_t places) {
 }
 
 /// Reads two numbers with one exponent, if they are short even so.
-bool readAligned(const Value& a, const Value& b, ShortDecimal& first, ShortDecimal& second);
+[[gnu::always_inline]] inline bool readAligned(const Value& a, const Value& b, ShortDecimal& first,
+                                               ShortDecimal& second) {
+  if (!readShort(a, first) || !readShort(b, second)) return false;
+  const std::int32_t gap = first.exponent - second.exponent;
+  if (gap == 0) return true;
+  first.exponent = second.exponent = std::min(first.exponent, second.exponent);
+  return gap > 0 ? shiftLeft(first.coefficient, gap) : shiftLeft(second.coefficient, -gap);
+}
 
 /// ±0.digits × 10^point. The digits are `head` and then `tail`, with no zero at either end; zero has none.
 struct Decimal {
@@ -132,6 +120,17 @@ Value numberOf(Workspace& workspace, const Decimal& decimal);
 
 /// Compares two decimals without their signs: negative, zero or positive.
 int compareMagnitudes(const Decimal& a, const Decimal& b);
+
+// What `compareNumbers`, `toScaled` and `writeNumber` do with a number that is not short.
+int compareInFull(const Value& a, const Value& b);
+Value toScaledInFull(const Value& digits);
+void writeInFull(const Value& number, Buffer& out);
+
+/// Writes the last `count` digits of `whole` so that they stop at `end`; returns the digits before them.
+inline std::uint64_t writeLastDigits(char* end, std::uint64_t whole, int count) {
+  for (; count > 0; --count, whole /= 10) *--end = static_cast<char>('0' + whole % 10);
+  return whole;
+}
 
 /// Spends the work of reading a value, if it is a number with many digits.
 inline void spendOnDigits(Workspace& workspace, const Value& value) {

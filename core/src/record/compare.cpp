@@ -75,7 +75,7 @@ class IdentityWriter {
  public:
   IdentityWriter(Workspace& workspace, Buffer& out) : workspace_(workspace), out_(out), start_(out.size()) {}
 
-  void write(const Value& value, Nesting nesting) {
+  [[gnu::noinline]] void write(const Value& value, Nesting nesting) {
     workspace_.spend(1);
     workspace_.checkBytes((out_.size() - start_) / kBytesPerJsonByte);
     if (nesting.countsAttributesOf(value)) {
@@ -154,7 +154,14 @@ int compareValues(Workspace& workspace, const Value& a, const Value& b) {
 }
 
 void appendIdentity(Workspace& workspace, const Value& value, Buffer& out) {
-  IdentityWriter(workspace, out).write(value, {});
+  if (value.form() > Form::Plain || !value.isText()) return IdentityWriter(workspace, out).write(value, {});
+  // Most keys are text, which is written here as the above would.
+  const std::string_view text = value.bytes();
+  workspace.spend(1 + text.size() / Workspace::kBytesPerWorkUnit);
+  char* const to = out.reserve(1 + sizeof(std::uint32_t) + text.size() + kBlockSize);
+  *to = static_cast<char>(Kind::Text);
+  storeBytes(to + 1, static_cast<std::uint32_t>(text.size()));
+  out.advanceTo(spillText(to + 1 + sizeof(std::uint32_t), text));
 }
 
 }  // namespace fieldwright

@@ -46,26 +46,39 @@ FW_COLD CallNode::CallNode(const FunctionSpec& spec, std::vector<Argument> given
     : function(spec), arguments(std::move(given)), prepared_(arguments.size()) {}
 
 Value CallNode::evaluate(Context& context) const {
-  const std::size_t count = arguments.size();
-  auto* values = context.arena.allocate<Value>(count);
-  Value absent = Value::boolean(false);
-  bool unchecked = false;
-  for (std::size_t index = 0; index < count; ++index) {
-    const Argument& argument = arguments[index];
-    Value& value = values[index] = argument.checked;
-    if (!value.isMissing() || argument.isLambda) continue;
-    value = argument.node->evaluate(context);
-    if (argument.parameter.takes(value.kind()) && !argument.parameter.wholeNumber) continue;
-    unchecked = true;
-    if (value.isAbsent() && !argument.parameter.takes(value.kind()) && !absent.isMissing()) absent = value;
+  const std::size_t count = prepared_.size();
+  auto* const values = context.arena.allocate<Value>(count);
+  Value* to = values;
+  bool fits = true;
+  for (const Argument& argument : arguments) {
+    if (argument.isLambda || !argument.checked.isMissing()) {
+      *to++ = argument.checked;
+      continue;
+    }
+    const Value value = argument.node->fetch(context);
+    fits &= argument.parameter.takes(value.kind()) && !argument.parameter.wholeNumber;
+    *to++ = value;
   }
-  if (absent.isAbsent()) return absent.isNull() ? Value::null() : Value();
-  for (std::size_t index = 0; unchecked && index < count; ++index) {
-    if (!arguments[index].isLambda) checkType(context, arguments[index], values[index]);
+  if (!fits) [[unlikely]] {
+    if (const Value* absent = checkTypes(context, values)) return absent->isNull() ? Value::null() : Value();
   }
   if (context.failed) return {};
   context.site = &site;
   return function.call(Call(context, *this, {values, count}, prepared_.data()));
+}
+
+const Value* CallNode::checkTypes(Context& context, Value* values) const {
+  const Value* absent = nullptr;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const Value& value = values[index];
+    if (arguments[index].isLambda || !value.isAbsent() || arguments[index].parameter.takes(value.kind()))
+      continue;
+    if (absent == nullptr || value.isMissing()) absent = &value;
+  }
+  for (std::size_t index = 0; absent == nullptr && index < arguments.size(); ++index) {
+    if (!arguments[index].isLambda) checkType(context, arguments[index], values[index]);
+  }
+  return absent;
 }
 
 void CallNode::checkType(Context& context, const Argument& argument, Value& value) const {
@@ -119,7 +132,7 @@ Value Call::applyTo(std::size_t index, const Value& first, const Value& second) 
   context.spend(lambda.cost);
   context.slots[lambda.slot] = first;
   context.slots[lambda.slot + 1] = second;
-  const Value result = lambda.node->evaluate(context);
+  const Value result = lambda.node->fetch(context);
   context.site = &node_.site;
   return result;
 }

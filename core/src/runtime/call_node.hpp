@@ -38,6 +38,8 @@ class CallNode final : public Node {
   std::vector<Argument> arguments;
 
  private:
+  /// Returns the absent argument that is to be the call's result, if there is one.
+  [[gnu::noinline]] const Value* checkTypes(Context& context, Value* values) const;
   void checkType(Context& context, const Argument& argument, Value& value) const;
 
   std::vector<std::unique_ptr<Prepared>> owned_;

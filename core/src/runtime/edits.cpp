@@ -69,11 +69,6 @@ FW_COLD void Edits::take(Arena& arena, std::uint32_t& probes, PathView path, con
   branch.backAs = backAs;
 }
 
-Value Edits::build(Context& context) const {
-  const Value built = create(context, root_, nullptr);
-  return built.isMissing() ? Value::object(nullptr, 0) : built;
-}
-
 Edits::Edited Edits::edit(Context& context, const Branch& branch, const Value& current, Value* given) const {
   Edited edited{current};
   if (branch.action == Action::Write) {
@@ -101,7 +96,7 @@ Edits::Edited Edits::edit(Context& context, const Branch& branch, const Value& c
     if (warnsOfOverwriting && !value.isMissing() && !current.isAbsent()) noteOverwriting(context, branch);
     return value;
   }
-  const Value value = source.node->evaluate(context);
+  const Value value = source.node->fetch(context);
   if (!value.isElement() && !value.isList()) return value;
   return source.keepsElements && isElementsNamed(value, branch.path, current)
              ? value

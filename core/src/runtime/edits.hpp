@@ -38,7 +38,10 @@ class Edits {
     return edited.changed && edited.value.isMissing() ? Value::object(nullptr, 0) : edited.value;
   }
   /// A new object of just what is written.
-  Value build(Context& context) const;
+  [[gnu::always_inline]] Value build(Context& context) const {
+    const Value built = create(context, root_, nullptr);
+    return built.isMissing() ? Value::object(nullptr, 0) : built;
+  }
 
   /// Write only where there is no value, or null.
   bool onlyAbsent = false;

@@ -73,7 +73,9 @@ class NumberOperand {
     if (const Value* constant = node.constant(); constant != nullptr && constant->isNumber())
       parsed_ = toScaled(*constant);
   }
-  Value evaluate(Context& context) const { return parsed_.isMissing() ? node.evaluate(context) : parsed_; }
+  [[gnu::always_inline]] Value evaluate(Context& context) const {
+    return parsed_.isMissing() ? node.fetch(context) : parsed_;
+  }
 
   const Node& node;
 
@@ -172,7 +174,7 @@ class JoinNode final : public Node {
     std::uint64_t size = 0;
     bool plain = true;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
-      const Value part = parts_[index]->evaluate(context);
+      const Value part = parts_[index]->fetch(context);
       if (part.isList() || (part.isObject() && part.form() != Form::Element)) {
         if (context.absorbsFailure()) return {};
         parts_[index]->failType(context, part, "'&' joins single values",
@@ -183,10 +185,11 @@ class JoinNode final : public Node {
       size += texts[index].size();
     }
     context.site = &site;
-    char* begin = context.allocateText(size);
+    context.checkBytes(size);
+    context.spendBytes(size);
+    char* begin = context.arena.allocateBytes(static_cast<std::size_t>(size) + kBlockSize);
     char* end = begin;
-    for (std::size_t index = 0; index < parts_.size(); ++index)
-      end = copyBytes(end, texts[index].data(), texts[index].size());
+    for (std::size_t index = 0; index < parts_.size(); ++index) end = spillText(end, texts[index]);
     return plain ? Value::plainText(between(begin, end)) : Value::text(between(begin, end));
   }
 

@@ -46,18 +46,6 @@ Value itemAt(const Value& parent, std::int64_t index) {
   return {};
 }
 
-// Records of one input mostly have their keys in the same places. Null if this one is elsewhere.
-[[gnu::always_inline]] inline const Value* expectedMember(const Context& context, const Value& parent,
-                                                          const PathStep& step) {
-  if (step.type != PathStep::Type::Key || !parent.isObject()) return nullptr;
-  const Probe& probe = context.probes[step.probe];
-  const std::span<const Member> members = parent.membersAtHand();
-  if (!probe.found || probe.position >= members.size()) return nullptr;
-  const Member& member = members[probe.position];
-  const bool matches = member.key.form() <= Form::Plain && sameText(member.key.bytes(), step.fixed.bytes());
-  return matches ? &member.value : nullptr;
-}
-
 FW_COLD void gatherNames(Arena& arena, const Value& object, std::vector<std::string_view>& names) {
   for (const Member& member : object.members()) {
     if (names.size() == kMostNamesCompared) return;
@@ -138,13 +126,21 @@ FW_COLD PathNode::PathNode(const Node* base, std::vector<PathStep> steps, bool a
       hasWildcard_(std::any_of(steps_.begin(), steps_.end(),
                                [](const PathStep& step) { return step.type >= PathStep::Type::Wildcard; })),
       allowsRepeats_(allowsRepeats),
-      optional_(optional) {}
+      optional_(optional) {
+  const auto isKey = [](const PathStep& step) { return step.type == PathStep::Type::Key; };
+  if (!std::all_of(steps_.begin(), steps_.end(), isKey)) return;
+  if (base_ == nullptr) {
+    route = {.from = Route::From::Record, .keys = steps_};
+  } else if (base_->route.from == Route::From::Slot && base_->route.keys.empty()) {
+    route = {.from = Route::From::Slot, .slot = base_->route.slot, .keys = steps_};
+  }
+}
 
 Value PathNode::evaluate(Context& context) const {
   if (base_ != nullptr || hasWildcard_) return evaluateInFull(context);
   const Value* value = &context.record;
   for (const PathStep& step : steps_) {
-    const Value* member = expectedMember(context, *value, step);
+    const Value* member = step.type == PathStep::Type::Key ? expectedMember(context, *value, step) : nullptr;
     if (member == nullptr || member->form() == Form::Repeated) return follow(context, *value, &step, nullptr);
     value = member;
   }
@@ -164,7 +160,8 @@ Value PathNode::follow(Context& context, const Value& start, const PathStep* ste
   Value value = start;
   const PathStep* end = steps_.data() + steps_.size();
   for (; step != end && !value.isMissing(); ++step) {
-    if (const Value* member = expectedMember(context, value, *step)) {
+    if (const Value* member =
+            step->type == PathStep::Type::Key ? expectedMember(context, value, *step) : nullptr) {
       value = *member;
     } else if (step->type == PathStep::Type::Key) {
       if (value.isList() && value.form() != Form::Repeated && !optional_ && step != steps_.data()) {

@@ -8,17 +8,6 @@
 
 namespace fieldwright {
 
-struct PathStep {
-  enum class Type : std::uint8_t { Key, Index, Computed, Wildcard, Descendant };
-  Type type;
-  /// For a Key or Descendant, in Direct or Plain form; or for an Index.
-  Value fixed;
-  const Node* computed;
-  std::uint32_t probe;
-  /// Where the path so far ends in the expression's text.
-  std::uint32_t end;
-};
-
 class PathNode final : public Node {
  public:
   /// A null `base` is the record.

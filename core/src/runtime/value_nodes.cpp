@@ -8,9 +8,10 @@ namespace {
 
 class ConstantNode final : public Node {
  public:
-  explicit ConstantNode(const Value& value) : value_(value) {}
+  explicit ConstantNode(const Value& value) : value_(value) {
+    route = {.from = Route::From::Constant, .constant = &value_};
+  }
   Value evaluate(Context& /*context*/) const override { return value_; }
-  [[nodiscard]] const Value* constant() const override { return &value_; }
 
  private:
   Value value_;
@@ -94,7 +95,9 @@ FW_COLD NodePointer makeRecord() {
 }
 
 FW_COLD NodePointer makeSlot(std::uint32_t slot) {
-  return makeReading([slot](Context& context) { return context.slots[slot]; });
+  NodePointer node = makeReading([slot](Context& context) { return context.slots[slot]; });
+  node->route = {.from = Route::From::Slot, .slot = slot};
+  return node;
 }
 
 FW_COLD NodePointer makeRecordNo() {

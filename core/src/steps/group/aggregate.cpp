@@ -57,7 +57,7 @@ FW_COLD Aggregate::Aggregate(Planner& planner, const Expr& call)
 
 Tally Aggregate::share(Context& context, Seen& seen) const {
   if (operand == nullptr) return {{}, 1};
-  const Value value = operand->evaluate(context);
+  const Value value = operand->fetch(context);
   if (!value.isList() || of == Of::Count || of > Of::Max) return shareOfItem(context, seen, value);
   context.spend(value.items().size());
   Tally all;
