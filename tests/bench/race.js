@@ -4,9 +4,10 @@ import { CALL_JOBS } from "./call-jobs.js";
 import { FORMAT_JOBS } from "./format-jobs.js";
 import { JSON_JOBS } from "./json-jobs.js";
 import { decode } from "./peers.js";
+import { VALIDATE_JOB } from "./validate-job.js";
 import { XLSX_JOB } from "./xlsx-job.js";
 
-export const JOBS = [...JSON_JOBS, ...FORMAT_JOBS, XLSX_JOB, ...CALL_JOBS];
+export const JOBS = [...JSON_JOBS, ...FORMAT_JOBS, VALIDATE_JOB, XLSX_JOB, ...CALL_JOBS];
 export const OURS = "Fieldwright";
 
 /** A contender this slow varies little, and runs fewer rounds. */

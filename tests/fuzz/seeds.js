@@ -105,6 +105,12 @@ export function seedsOf(target) {
       ...workbookSections.map((section) => input(JSON.stringify(section), "", workbookDocument)),
     ],
     decimal: decimals,
+    schema: () =>
+      native
+        .filter((test) => test.mapping.input?.schema)
+        .map(({ mapping, document }) =>
+          input(asText(mapping.input.schema), asText(mapping.steps ?? []), document),
+        ),
   }[target]();
 }
 

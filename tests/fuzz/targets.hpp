@@ -39,6 +39,8 @@ bool checkXml(const Input& input);
 bool checkCsv(const Input& input);
 /// The same, but the document may also be the XML of a workbook's parts, with form feeds between them.
 bool checkXlsx(const Input& input);
+/// A JSON Schema, a list of steps, and records as NDJSON.
+bool checkSchema(const Input& input);
 /// Two numbers, and a byte for the places to round to.
 bool checkDecimal(const Input& input);
 /// A pattern, text to read with it, and bytes that choose a time and a zone.
@@ -55,6 +57,7 @@ inline constexpr Target kTargets[] = {
     {"cdap", checkMapping},     {"mapping", checkMapping},    {"expression", checkExpression},
     {"time", checkTimePattern}, {"json", checkJson},          {"xml", checkXml},
     {"csv", checkCsv},          {"xlsx", checkXlsx},          {"decimal", checkDecimal},
+    {"schema", checkSchema},
 };
 
 }  // namespace fieldwright::fuzzing

@@ -35,6 +35,8 @@ TEST_CASE("fuzz targets") {
        {R"({"records":"/r/i"})", "", "<!DOCTYPE r [<!ENTITY e 'x'>]><r><i k='1'><a><b>&e;</b></a></i></r>"}},
       {"csv", {"{}", "", "a;b\r\n\"1\"\"\";2\r\n3\r\n"}},
       {"xlsx", {R"({"columns":["a"]})", "", R"(<sheetData><row><c r="A1"><v>1</v></c></row></sheetData>)"}},
+      {"schema",
+       {R"({"properties":{"a":{"minimum":1}}})", R"([{"set":{"b":"[a]"}}])", "{\"a\":1}\n{\"a\":0}"}},
       {"decimal", {"-1.234,5", "7e-3", "\2\1"}},
   };
   for (const fuzzing::Target& target : fuzzing::kTargets) {

@@ -39,7 +39,7 @@ Lineage::Lineage(const Tree& tree) : tree_(tree), carried_(tree.variables.size()
 }
 
 const Trail& Lineage::trace(const Expr& expression, State& state) {
-  return *traced_.emplace_back(expression.site.pointer, &follow(expression, state)).second;
+  return *traced_.emplace_back(&expression, &follow(expression, state)).second;
 }
 
 void Lineage::consult(const Expr& expression, State& state) {
@@ -140,10 +140,10 @@ std::vector<std::string> Lineage::sourcesOf(std::size_t output, PathView path) {
   return namesOf(record == nullptr ? Sources() : trails_.sourcesOf(trails_.read(trails_.at(*record, path))));
 }
 
-std::vector<std::string> Lineage::sourcesAt(std::string_view pointer) {
+std::vector<std::string> Lineage::sourcesOf(const Expr& expression) {
   Sources sources;
-  for (const auto& [place, trail] : traced_) {
-    if (place == pointer) sources = trails_.unite(sources, trails_.sourcesOf(*trail));
+  for (const auto& [traced, trail] : traced_) {
+    if (traced == &expression) sources = trails_.unite(sources, trails_.sourcesOf(*trail));
   }
   return namesOf(sources);
 }

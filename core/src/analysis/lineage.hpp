@@ -17,8 +17,8 @@ class Lineage {
   std::string toJson();
   /// The input fields behind a field of one of the tree's outputs.
   std::vector<std::string> sourcesOf(std::size_t output, PathView path);
-  /// The same for the target or condition at that place in the mapping.
-  std::vector<std::string> sourcesAt(std::string_view pointer);
+  /// The same for the value of a write, or a condition.
+  std::vector<std::string> sourcesOf(const Expr& expression);
 
   // What `followSteps` needs.
   struct State {
@@ -55,7 +55,7 @@ class Lineage {
   std::vector<Sources> carried_;
   bool settled_ = false;
   Sources consulted_;
-  std::vector<std::pair<std::string_view, const Trail*>> traced_;
+  std::vector<std::pair<const Expr*, const Trail*>> traced_;
   /// By output; a null record if none gets there.
   std::vector<State> reached_;
   std::vector<const OwnFunction*> calls_;

@@ -3,6 +3,7 @@
 #include "formats/formats.hpp"
 #include "functions/families.hpp"
 #include "imports/import.hpp"
+#include "schema/schema.hpp"
 #include "steps/steps.hpp"
 
 namespace fieldwright {
@@ -51,7 +52,8 @@ const Registry& fullRegistry() {
                                                  &kCsvInput,  &kTextInput,   &kXlsxInput};
   static constexpr const OutputSpec* kOutputs[] = {&kNdjsonOutput, &kJsonOutput, &kXmlOutput,
                                                    &kCsvOutput,    &kTextOutput, &kSourceOutput};
-  static const Registry kRegistry{kSteps, kFamilies, kSynonyms, kInputs, kOutputs, recogniseAndImport};
+  static const Registry kRegistry{kSteps,   kFamilies,          kSynonyms, kInputs,
+                                  kOutputs, recogniseAndImport, nullptr,   compileSchema};
   return kRegistry;
 }
 

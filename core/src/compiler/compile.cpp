@@ -9,6 +9,7 @@
 #include "record/operations.hpp"
 #include "tree/describer.hpp"
 #include "tree/sections.hpp"
+#include "types/inference.hpp"
 
 namespace fieldwright {
 
@@ -143,6 +144,7 @@ class Compilation {
     Planner(plan_).planAll();
     for (const InputTree& input : tree_.inputs) checkEncoding(input.section["encoding"]);
     for (const InputTree& reference : tree_.references) checkEncoding(reference.section["encoding"]);
+    if (!report_.failed()) warnOfTypes(tree_);
     orderByPart(std::span(report_.diagnostics).subspan(importDiagnostics));
     plan_.mapping = toJson(mapping.value);
     for (Diagnostic& diagnostic : std::span(report_.diagnostics).subspan(importDiagnostics))

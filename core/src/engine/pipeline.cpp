@@ -29,6 +29,7 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
       keepGoing_(options.keepGoing),
       reportLogs_(options.reportLogs),
       variables_(plan, context, options.variables),
+      faults_(plan, context, options.allErrors),
       sinks_(plan.outputs.size() + (plan.tree.mainOutput() ? 0 : 1)) {
   for (std::size_t number = 0; number < plan.outputs.size(); ++number) {
     Sink& sink = sinks_[number];
@@ -43,6 +44,11 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
 }
 
 void Pipeline::map(const Value& record, std::string_view source) {
+  // The `{}` of `ifEmpty: once` was not read, and is not checked.
+  if (faults_.checksInput() && counts.read > 0) {
+    if (std::optional<Diagnostic> fault = faults_.checkInput(record))
+      return reject(std::move(*fault), source);
+  }
   if (tracer_) tracer_->startInput(record);
   for (const std::uint32_t slot : plan_.tree.localSlots) context_.slots[slot] = Value();
   if (std::optional<Diagnostic> fault = attempt(record, 0, false)) reject(std::move(*fault), source);
@@ -148,6 +154,7 @@ void Pipeline::handOver(std::size_t step) {
 void Pipeline::write(std::size_t output) {
   Sink& sink = sinks_[output];
   context_.site = &plan_.tree.outputs[output].site;
+  if (plan_.tree.outputs[output].schema) faults_.checkOutput(output);
   if (sink.format->single && sink.written > 0 && !tracer_) {
     failRun(Code::NotSingle, {"the output must be a single record, but this is a second one"},
             {"Leave out 'single', or fold the records into one with 'nest'."});
@@ -202,7 +209,7 @@ void Pipeline::checkPending(std::uint64_t bytes) const {
 }
 
 FW_COLD void Pipeline::addEvent(Event event) {
-  eventBytes_ += sizeof event + event.text.size();
+  eventBytes_ += sizeof event * std::max<std::size_t>(event.diagnostics.size(), 1) + event.text.size();
   (eventsOfPiece_ ? *eventsOfPiece_ : events).push_back(std::move(event));
 }
 
@@ -242,6 +249,7 @@ FW_COLD void Pipeline::takeBackOutput() {
 }
 
 FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
+  faults_.explain(step_, failure);
   counts = before;
   batchWork_ += kWorkOfCatching + context_.limits.work - context_.workLeft();
   takeBackOutput();
@@ -276,7 +284,7 @@ FW_COLD void Pipeline::reject(Diagnostic diagnostic, std::string_view source) {
   if (tracer_)
     return unreadable ? tracer_->addInputFault(source, diagnostic) : tracer_->addFault(step_, diagnostic);
   if (!keepGoing_) throw Failure{Reach::Run, std::move(diagnostic)};
-  addEvent({Event::Kind::Reject, std::string(source), std::move(diagnostic)});
+  addEvent({Event::Kind::Reject, std::string(source), diagnostic, faults_.takeAll(diagnostic)});
 }
 
 bool Pipeline::mapReleased() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/faults.hpp"
 #include "engine/surroundings.hpp"
 #include "engine/tracer.hpp"
 #include "engine/variables.hpp"
@@ -95,6 +96,7 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   const bool keepGoing_;
   const bool reportLogs_;
   CarriedVariables variables_;
+  Faults faults_;
   /// One for each of the plan's outputs; the last is the main one.
   std::vector<Sink> sinks_;
   bool copiesInput_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "engine/faults.hpp"
 #include "engine/source.hpp"
 #include "json/json.hpp"
 
@@ -75,6 +76,7 @@ class ReferenceReader {
     InputRecord& record = source.record;
     try {
       if (record.fault) throw Failure{Reach::Run, std::move(*record.fault)};
+      checkReference(context_, plan_.tree.references[number_], record.value);
       context_.record = copyValue(context_, records_->arena, record.value);
       decodeAll(context_.record);
       for (std::size_t number = 0; number < indexes_.size(); ++number) {

@@ -148,13 +148,13 @@ constexpr FunctionSpec kPresenceSpecs[] = {
      .subject = Subject::Tried,
      .plan = planTry},
     {.signature = "case(x: any|absent, key: any|absent, value: any|absent, ...more: any|absent) -> "
-                  "$value|$more|missing",
+                  "$value|$more%",
      .doc = FW_DOC(
          "The value after the first key that equals `x`. A last argument without a key is the result if "
          "none does.",
          Example{"case(side, 'B', 'buy', 'S', 'sell', 'other')", R"("sell")", R"({"side":"S"})"}),
      .plan = planCase},
-    {.signature = "lookup(table: text, key: text|number|boolean) -> any|absent",
+    {.signature = "lookup(table: text, key: text|number|boolean) -> row|missing",
      .doc = FW_DOC(
          "The value under `key` in a table of the mapping or its options; missing if the key is unknown. "
          "The table's "

@@ -10,6 +10,8 @@
 #include "time/named_format.hpp"
 #include "time/names.hpp"
 #include "time/units.hpp"
+#include "tree/expr.hpp"
+#include "types/value_type.hpp"
 
 namespace fieldwright {
 namespace {
@@ -146,6 +148,12 @@ const char* adviseOnTime(const Parameter& parameter, const Value& argument) {
                                         : nullptr;
 }
 
+Kinds kindsOfFormatted(const Expr& call) {
+  const Value format = call.operands.size() > 1 ? call.operands[1]->constant : Value::text("iso");
+  if (!format.isText()) return kinds::kAll;
+  return format.asText() == "millis" || format.asText() == "secs" ? kinds::kNumber : kinds::kText;
+}
+
 constexpr FunctionSpec kTimeSpecs[] = {
     {"now() -> integer", now,
      FW_DOC("The time of the run, in epoch milliseconds. It is the same for every record.",
@@ -173,7 +181,8 @@ constexpr FunctionSpec kTimeSpecs[] = {
          Example{"formatTime(1709625600000, 'EEE d MMM, h:mm a', 'America/New_York')",
                  R"("Tue 5 Mar, 3:00 AM")"}),
      .prepare = prepareFormat,
-     .advise = adviseOnTime},
+     .advise = adviseOnTime,
+     .gives = kindsOfFormatted},
     {.signature = "addTime(t: number, n: number, unit: text, zone?: text) -> integer",
      .call = addTime,
      .doc = FW_DOC(

@@ -109,6 +109,8 @@ struct FunctionSpec {
   const char* (*advise)(const Parameter& parameter, const Value& argument) = nullptr;
   /// In place of `call`, for a function that does not evaluate all its arguments.
   const Node* (*plan)(Planner& planner, const Expr& call) = nullptr;
+  /// For a result whose kind a constant argument settles: the kinds that it may have in this call.
+  Kinds (*gives)(const Expr& call) = nullptr;
 };
 
 inline std::string_view functionName(const FunctionSpec& function) {

@@ -21,6 +21,7 @@ constexpr TypeName kTypes[] = {
     {"missing", 0b0000001, ""},
     {"null", 0b0000010, ""},
     {"any", 0b1111100, "any value"},
+    {"row", 0b1111110, ""},
     {"boolean", 0b0000100, "a boolean"},
     {"number", 0b0001000, "a number"},
     {"integer", 0b0001000, "a whole number"},
@@ -67,7 +68,8 @@ std::span<const Yield> parseYields(Arena& arena, std::string_view rest,
     if (yield.listed) word = word.substr(1, word.size() - 2);
     if (word.starts_with('$')) {
       yield.item = word.ends_with("[]");
-      word = word.substr(1, word.find('[') - 1);
+      yield.paired = word.ends_with('%');
+      word = word.substr(1, word.find_first_of("[%") - 1);
       const auto named = std::find_if(parameters.begin(), parameters.end(),
                                       [word](const Parameter& parameter) { return parameter.name == word; });
       if (named == parameters.end()) failRun(Code::Internal, {"a signature has no parameter '", word, "'"});
@@ -75,6 +77,7 @@ std::span<const Yield> parseYields(Arena& arena, std::string_view rest,
     } else {
       yield.kinds = typeNamed(word).kinds;
       yield.wholeNumber = word == "integer";
+      yield.row = word == "row";
     }
     yields.push(arena, yield);
   }

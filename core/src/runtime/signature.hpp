@@ -5,7 +5,9 @@
 // argument becomes the call's result, without a call, unless its type includes `absent`.
 //
 // The result may also be `$x`, that argument as it is (for a lambda, what it gives); `$x[]`, an item of it;
-// or any of these in brackets, for a list of them. Without `->` it may be anything.
+// or any of these in brackets, for a list of them. Without `->` it may be anything. For a parameter that
+// repeats in pairs, `$x%` is the second of a pair, or a last argument that is in none, or else missing. `row`
+// is a value of the table that the first argument names.
 #pragma once
 
 #include <cstdint>
@@ -47,6 +49,8 @@ struct Yield {
   bool item = false;
   /// A list of the above.
   bool listed = false;
+  bool paired = false;
+  bool row = false;
 };
 
 struct Signature {

@@ -12,7 +12,7 @@
 namespace fieldwright {
 namespace {
 
-using Sort = FieldType::Sort;
+using Sort = ValueType::Sort;
 
 /// What `fields` says about one field of the definition. With neither part, the record's own field is taken.
 struct Source {
@@ -37,8 +37,10 @@ std::string trailText(const Trail& end) {
 }
 
 struct Conformance : Prepared {
-  const FieldType* to = nullptr;
-  const FieldType* from = nullptr;
+  const ValueType* to = nullptr;
+  const ValueType* from = nullptr;
+  std::string_view toName;
+  std::string_view fromName;
   Source sources;
   bool setNull = false;
   bool passOthers = false;
@@ -52,22 +54,23 @@ class ConformStep final : public Step, private Conformance {
   }
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
-    if (from == nullptr || belongs(context))
-      context.record = object(context, *to, sources.children, context.record, nullptr);
+    if (from != nullptr && !belongs(context)) return Flow::Next;
+    context.record = object(context, *to, sources.children, context.record, nullptr);
+    if (!context.faults.empty()) throw Failure{Reach::Expression, context.faults.front()};
     return Flow::Next;
   }
 
  private:
-  static void planSource(Planner& planner, const FieldType& type, Source& source) {
+  static void planSource(Planner& planner, const ValueType& type, Source& source) {
     if (source.expression != nullptr) source.node = planner.node(*source.expression);
-    for (std::size_t position = 0; source.children != nullptr && position < type.children.size(); ++position)
-      planSource(planner, type.children[position], source.children[position]);
+    for (std::uint32_t position = 0; source.children != nullptr && position < type.fields.size(); ++position)
+      planSource(planner, *type.fields[position].type, source.children[position]);
   }
 
   bool belongs(Context& context) const {
     const auto members = context.record.hasMembers() ? context.record.members() : std::span<const Member>();
     context.spend(members.size());
-    std::size_t known = 0;
+    std::uint32_t known = 0;
     while (known < members.size() && from->find(members[known].name(), known) != KeyIndex::kAbsent) ++known;
     if (known > 0 && known == members.size()) return true;
     if (passOthers) {
@@ -76,8 +79,7 @@ class ConformStep final : public Step, private Conformance {
     }
     const std::string_view reason = members.empty() ? "it has no fields" : "that has no field ";
     const std::string field = members.empty() ? "" : printName(members[known].name());
-    fail(Code::OtherDefinition,
-         {"the record is not of definition '", from->key.asText(), "': ", reason, field},
+    fail(Code::OtherDefinition, {"the record is not of definition '", fromName, "': ", reason, field},
          {"Set 'onOther: pass' to let other records through unchanged."});
   }
 
@@ -88,22 +90,21 @@ class ConformStep final : public Step, private Conformance {
         static_cast<std::size_t>(std::count_if(members.begin(), members.end(), [this](const Member& member) {
           return from->find(member.name()) != KeyIndex::kAbsent;
         }));
-    if (2 * shared <= from->children.size() || context.hasWarned(*context.site, Code::OtherDefinition))
-      return;
+    if (2 * shared <= from->fields.size() || context.hasWarned(*context.site, Code::OtherDefinition)) return;
     context.warnOnce(
         *context.site, Code::OtherDefinition,
-        {"record ", std::to_string(context.origin.recordNo), " passed unchanged, as definition '",
-         from->key.asText(), "' has no field ", printName(members[stranger].name())},
+        {"record ", std::to_string(context.origin.recordNo), " passed unchanged, as definition '", fromName,
+         "' has no field ", printName(members[stranger].name())},
         {"If it is of that definition, add the field there or remove it first."});
   }
 
-  Value object(Context& context, const FieldType& type, const Source* given, const Value& value,
+  Value object(Context& context, const ValueType& type, const Source* given, const Value& value,
                const Trail* parent) const {
-    const std::size_t size = type.children.size();
+    const std::size_t size = type.fields.size();
     Member* members = context.allocateMembers(size);
     bool readsValue = false;
     for (std::size_t position = 0; position < size; ++position) {
-      members[position] = {type.children[position].key, Value()};
+      members[position] = {type.fields[position].key, Value()};
       readsValue = readsValue || given == nullptr || given[position].node == nullptr;
     }
     if (readsValue && value.hasMembers()) {
@@ -116,13 +117,33 @@ class ConformStep final : public Step, private Conformance {
     }
     for (std::size_t position = 0; position < size; ++position) {
       Member& member = members[position];
-      member.value = field(context, type.children[position], given == nullptr ? Source() : given[position],
-                           member.value, {parent, member.key});
+      const Trail trail{parent, member.key};
+      const Site* stepSite = context.site;
+      try {
+        member.value = field(context, *type.fields[position].type,
+                             given == nullptr ? Source() : given[position], member.value, trail);
+      } catch (Failure& failure) {
+        if (!gather(context, failure, trail)) throw;
+        context.site = stepSite;
+        member.value = Value::null();
+      }
     }
     return Value::object(members, size);
   }
 
-  Value field(Context& context, const FieldType& type, const Source& source, const Value& own,
+  /// Names the field in its failure. True if the other fields are to be tried too.
+  FW_COLD static bool gather(Context& context, Failure& failure, const Trail& trail) {
+    Diagnostic& fault = failure.diagnostic;
+    if (failure.reach != Reach::Expression) return false;
+    if (!fault.path) fault.path = trailText(trail);
+    if (!context.allErrors) return false;
+    context.spend(kWorkOfCatching);
+    context.site->locate(fault);
+    context.faults.push_back(std::move(fault));
+    return true;
+  }
+
+  Value field(Context& context, const ValueType& type, const Source& source, const Value& own,
               const Trail& trail) const {
     if (source.children != nullptr) return object(context, type, source.children, own, &trail);
     if (source.node == nullptr) return convert(context, type, own, trail, nullptr);
@@ -136,14 +157,14 @@ class ConformStep final : public Step, private Conformance {
     return value;
   }
 
-  Value convert(Context& context, const FieldType& type, const Value& value, const Trail& trail,
+  Value convert(Context& context, const ValueType& type, const Value& value, const Trail& trail,
                 const Site* site) const {
     if (value.isAbsent()) return Value::null();
     if (type.sort == Sort::List) {
       ListBuilder list(context, itemsOf(value).size());
       for (const Value& item : itemsOf(value)) {
         const Value index = Value::integer(static_cast<std::int64_t>(list.items().size()));
-        list.push(convert(context, type.children[0], item, {&trail, index}, site));
+        list.push(convert(context, *type.item, item, {&trail, index}, site));
       }
       return list.finish();
     }
@@ -152,10 +173,13 @@ class ConformStep final : public Step, private Conformance {
     if (!converted.isMissing()) return converted;
     if (setNull) return Value::null();
     if (site != nullptr) context.site = site;
-    fail(Code::BadConversion,
-         {trailText(trail), " of '", to->key.asText(), "' must be ", type.described(), ", which ",
-          previewValue(value), " cannot become"},
-         {"Set 'onFailure: setNull' to write null instead."});
+    Diagnostic fault =
+        makeDiagnostic(Code::BadConversion,
+                       {trailText(trail), " of '", toName, "' must be ", describeSort(type.sort), ", which ",
+                        previewValue(value), " cannot become"},
+                       {"Set 'onFailure: setNull' to write null instead."});
+    fault.path = trailText(trail);
+    throw Failure{Reach::Expression, std::move(fault)};
   }
 };
 
@@ -169,6 +193,8 @@ class ConformDescriber {
     step_ = static_cast<Conformance*>(tree_.details.get());
     step_->to = findDefinition(describer_, setting_["to"]);
     step_->from = findDefinition(describer_, setting_["from"]);
+    step_->toName = setting_["to"].text();
+    step_->fromName = setting_["from"].text();
     step_->setNull = setting_["onFailure"].text() == "setNull";
     step_->passOthers = setting_["onOther"].text() == "pass";
     if (setting_["onOther"].present() && !setting_["from"].present())
@@ -185,7 +211,7 @@ class ConformDescriber {
   }
 
  private:
-  void addFields(const Setting& fields, const FieldType& type, Source& source, const Path& above) {
+  void addFields(const Setting& fields, const ValueType& type, Source& source, const Path& above) {
     for (const Setting& field : fields.children()) {
       const bool isName = type.find(field.key) != KeyIndex::kAbsent;
       addField(field, isName ? Path{Value::text(field.key)} : parseTargetPath(describer_.arena(), field.key),
@@ -193,7 +219,7 @@ class ConformDescriber {
     }
   }
 
-  void addField(const Setting& field, PathView steps, const FieldType& type, Source& source, Path target) {
+  void addField(const Setting& field, PathView steps, const ValueType& type, Source& source, Path target) {
     if (steps.empty() && type.sort == Sort::Object && field.value.isObject()) {
       addFields(field, type, source, target);
     } else if (source.expression != nullptr || (steps.empty() && source.children != nullptr)) {
@@ -209,25 +235,24 @@ class ConformDescriber {
       const std::string_view name = steps[0].isText() ? steps[0].asText() : "";
       const std::uint32_t position = type.sort == Sort::Object ? type.find(name) : KeyIndex::kAbsent;
       if (position == KeyIndex::kAbsent) {
-        describer_.report.add(field, unknownField(*step_->to, target, type.hintFor(name)));
+        describer_.report.add(field, unknownField(step_->toName, target, type.hintFor(name)));
         return;
       }
       if (source.children == nullptr) {
-        source.children = describer_.arena().allocate<Source>(type.children.size());
-        std::fill_n(source.children, type.children.size(), Source());
+        source.children = describer_.arena().allocate<Source>(type.fields.size());
+        std::fill_n(source.children, type.fields.size(), Source());
       }
-      addField(field, steps.subspan(1), type.children[position], source.children[position], target);
+      addField(field, steps.subspan(1), *type.fields[position].type, source.children[position], target);
     }
   }
 
-  static Diagnostic unknownField(const FieldType& definition, PathView path, std::string_view hint) {
-    return makeDiagnostic(Code::UnknownField,
-                          {"definition '", definition.key.asText(), "' has no field ", pathText(path)},
+  static Diagnostic unknownField(std::string_view definition, PathView path, std::string_view hint) {
+    return makeDiagnostic(Code::UnknownField, {"definition '", definition, "' has no field ", pathText(path)},
                           {hint});
   }
 
   void checkRead(const Expr& read) {
-    const FieldType* type = step_->from;
+    const ValueType* type = step_->from;
     Path walked;
     for (const Value& step : read.steps()) {
       if (type == nullptr || type->sort == Sort::Any) return;
@@ -235,7 +260,7 @@ class ConformDescriber {
       if (!step.isText()) {
         // On an object, what is not known at compile time may be any key.
         if (type->sort == Sort::Object && step.isNull()) return;
-        if (type->sort == Sort::List) type = type->children.data();
+        if (type->sort == Sort::List) type = type->item;
         continue;
       }
       const std::string_view name = step.asText();
@@ -243,22 +268,22 @@ class ConformDescriber {
       const bool isList = type->sort == Sort::List;
       const std::uint32_t position = isList ? KeyIndex::kAbsent : type->find(name);
       if (position == KeyIndex::kAbsent) {
-        Diagnostic mistake =
-            unknownField(*step_->from, walked, isList ? "Read a list with [0] or [*]." : type->hintFor(name));
+        Diagnostic mistake = unknownField(step_->fromName, walked,
+                                          isList ? "Read a list with [0] or [*]." : type->hintFor(name));
         read.site.locate(mistake);
         describer_.report.add(setting_, std::move(mistake));
         return;
       }
-      type = &type->children[position];
+      type = type->fields[position].type;
     }
   }
 
-  void addWrites(const FieldType& type, const Source& source, Path path) {
+  void addWrites(const ValueType& type, const Source& source, Path path) {
     path.emplace_back();
-    for (std::size_t position = 0; position < type.children.size(); ++position) {
+    for (std::size_t position = 0; position < type.fields.size(); ++position) {
       const Source child = source.children == nullptr ? Source() : source.children[position];
-      const FieldType& field = type.children[position];
-      path.back() = field.key;
+      const ValueType& field = *type.fields[position].type;
+      path.back() = type.fields[position].key;
       if (child.children != nullptr) {
         addWrites(field, child, path);
         continue;
@@ -271,7 +296,8 @@ class ConformDescriber {
         value = cannotBeThere ? &describer_.constant(Value::null(), site)
                               : &describer_.field(path, site, {.inspected = field.sort >= Sort::Object});
       tree_.effect.writes.push_back(
-          {describer_.keep<Value>(path), &describer_.derived(field.conversion(), {value}, site), site});
+          {describer_.keep<Value>(path),
+           &describer_.derived("convert(x: any|absent) -> any|null", {value}, site, &field), site});
     }
   }
 

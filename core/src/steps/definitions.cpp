@@ -16,7 +16,7 @@
 namespace fieldwright {
 namespace {
 
-using Sort = FieldType::Sort;
+using Sort = ValueType::Sort;
 
 /// In the order of Sort. The last word of each scalar's description is its name in a mapping.
 constexpr std::string_view kDescriptions[] = {
@@ -38,21 +38,23 @@ Sort readScalar(const Setting& setting, Report& report) {
   return Sort::Any;
 }
 
-FieldType readType(Arena& arena, const Setting& setting, Report& report) {
-  FieldType type;
-  type.key = classifiedText(setting.key);
+const ValueType& readType(Types& types, const Setting& setting, Report& report) {
+  // In the order of Sort.
+  static constexpr Kinds kKinds[] = {kinds::kPresent, kinds::kText,   kinds::kBoolean, kinds::kNumber,
+                                     kinds::kNumber,  kinds::kNumber, kinds::kNumber,  kinds::kNumber,
+                                     kinds::kNumber,  kinds::kNumber, kinds::kObject,  kinds::kList};
   const std::vector<Setting> parts = setting.children();
-  if (!setting.value.isObject() && parts.size() != 1) {
-    type.sort = readScalar(setting, report);
-    return type;
-  }
-  type.sort = setting.value.isObject() ? Sort::Object : Sort::List;
-  auto* children = arena.allocate<FieldType>(parts.size());
-  for (std::size_t position = 0; position < parts.size(); ++position) {
-    children[position] = readType(arena, parts[position], report);
-    type.index.add(arena, parts[position].key);
-  }
-  type.children = {children, parts.size()};
+  const Sort sort = setting.value.isObject() ? Sort::Object
+                    : parts.size() == 1      ? Sort::List
+                                             : readScalar(setting, report);
+  ValueType& type = types.make(kKinds[static_cast<std::size_t>(sort)] | kinds::kNull,
+                               (sort >= Sort::Short && sort <= Sort::Long) || sort == Sort::Date);
+  type.sort = sort;
+  if (sort == Sort::List) type.item = &readType(types, parts[0], report);
+  if (sort != Sort::Object) return type;
+  type.rest = &kMissingType;
+  for (const Setting& field : parts)
+    types.setField(type, {classifiedText(field.key), &readType(types, field, report)});
   return type;
 }
 
@@ -87,55 +89,23 @@ Value realOf(const Value& number, double largest) {
   return std::fabs(real) <= largest ? Value::real(real) : Value();
 }
 
-std::uint64_t depthOf(const FieldType& type) {
-  std::uint64_t deepest = 0;
-  for (const FieldType& child : type.children) deepest = std::max(deepest, depthOf(child));
+std::uint64_t depthOf(const ValueType& type) {
+  std::uint64_t deepest = type.item == nullptr ? 0 : depthOf(*type.item);
+  for (const ValueType::Field& field : type.fields.view()) deepest = std::max(deepest, depthOf(*field.type));
   return type.sort < Sort::Object ? 0 : deepest + 1;
 }
 
 }  // namespace
 
-std::uint32_t FieldType::find(std::string_view name, std::size_t guess) const {
-  if (guess < children.size() && sameBytes(children[guess].key.asText(), name))
-    return static_cast<std::uint32_t>(guess);
-  return index.find(name);
-}
-
-std::string FieldType::hintFor(std::string_view name) const {
-  Speller speller(name);
-  for (const FieldType& child : children) speller.consider(child.key.asText());
-  return speller.hint();
-}
-
-std::string_view FieldType::described() const {
+std::string_view describeSort(Sort sort) {
   return kDescriptions[static_cast<std::size_t>(sort)];
-}
-
-const char* FieldType::conversion() const {
-  switch (sort) {
-    case Sort::Any:
-      return "convert(x: any|absent) -> any|null";
-    case Sort::String:
-      return "convert(x: any|absent) -> text|null";
-    case Sort::Boolean:
-      return "convert(x: any|absent) -> boolean|null";
-    case Sort::Float:
-    case Sort::Double:
-    case Sort::Decimal:
-      return "convert(x: any|absent) -> number|null";
-    case Sort::Object:
-      return "convert(x: any|absent) -> object|null";
-    case Sort::List:
-      return "convert(x: any|absent) -> list|null";
-    default:
-      return "convert(x: any|absent) -> integer|null";
-  }
 }
 
 void checkDefinitions(Describer& describer) {
   const Setting definitions = describer.tree().mapping["definitions"];
   if (!definitions.value.isObject()) return;
-  Arena scratch;
+  Arena arena;
+  Types scratch(arena, 0);
   for (const Setting& definition : definitions.children()) {
     if (!describer.report.check(definition, "object")) continue;
     const std::uint64_t allowed = describer.limits().depth;
@@ -144,13 +114,14 @@ void checkDefinitions(Describer& describer) {
   }
 }
 
-const FieldType* findDefinition(Describer& describer, const Setting& name) {
+const ValueType* findDefinition(Describer& describer, const Setting& name) {
   if (!name.value.isText()) return nullptr;
   const Setting definitions = describer.tree().mapping["definitions"];
   const Setting definition = definitions[name.text()];
   if (definition.value.isObject()) {
     Report reportedAlready;
-    return describer.arena().make(readType(describer.arena(), definition, reportedAlready));
+    Types types(describer.arena(), 0);
+    return &readType(types, definition, reportedAlready);
   }
   if (definition.present()) return nullptr;
   Speller speller(name.text());

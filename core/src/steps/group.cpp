@@ -75,10 +75,10 @@ void describeInto(Describer& describer, StepTree& step, GroupDetails& details) {
   if (!std::all_of(into.begin(), into.end(), [](const Value& part) { return part.isText(); }))
     describer.report.error(setting, Code::BadOption, {"`into` must name a field, not an item of a list"});
   const Site site = describer.siteOf(setting);
-  const Write write{
-      into,
-      &describer.derived("members(x: any) -> [$x]", {&describer.field({}, site, {.inspected = true})}, site),
-      site};
+  const Write write{into,
+                    &describer.derived("members(x: any|null) -> [$x]",
+                                       {&describer.field({}, site, {.inspected = true})}, site),
+                    site};
   checkRoom(describer.report, setting, write, step.effect.writes);
   step.effect.writes.push_back(write);
   const std::size_t outside = describer.bindings();

@@ -1,6 +1,7 @@
 // The mapping's tables, variables and functions.
 #include <algorithm>
 
+#include "base/second_module.hpp"
 #include "record/operations.hpp"
 #include "syntax/lexer.hpp"
 #include "syntax/syntax.hpp"
@@ -61,6 +62,8 @@ void Describer::describe(const Setting& options) {
   describeSteps(mapping["steps"], {}, tree_.steps);
   describeOutputs();
   for (const Setting& test : mapping["tests"].children()) {
+    // `test()` cannot wait for it.
+    requireSecondModule();
     if (test.value.isObject()) report.check(test, "options", testOptions());
   }
 }

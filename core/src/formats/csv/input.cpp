@@ -1,5 +1,6 @@
 #include "formats/csv/reader.hpp"
 #include "formats/formats.hpp"
+#include "types/rows.hpp"
 
 namespace fieldwright {
 namespace {
@@ -53,6 +54,7 @@ const InputSpec kCsvInput{
     .doc =
         FW_DOC("RFC 4180, with a header row. Every cell is text. Blank rows are skipped, and a row with the "
                "wrong number of cells is one reject."),
+    .recordType = typeOfRow,
 };
 
 }  // namespace fieldwright

@@ -2,6 +2,7 @@
 #include "formats/csv/row_feed.hpp"
 #include "formats/formats.hpp"
 #include "formats/table/options.hpp"
+#include "types/rows.hpp"
 
 namespace fieldwright {
 namespace {
@@ -75,6 +76,7 @@ const InputSpec kTextInput{
     .options = kTextInputOptions,
     .plan = compileTextInput,
     .doc = FW_DOC("Each line that is not blank is the record `{ line }`, for logs and fixed-width files."),
+    .recordType = typeOfLine,
 };
 
 }  // namespace fieldwright

@@ -4,6 +4,7 @@
 #include "analysis/flow.hpp"
 #include "formats/formats.hpp"
 #include "formats/xlsx/reader.hpp"
+#include "types/rows.hpp"
 
 namespace fieldwright {
 namespace {
@@ -97,6 +98,7 @@ const InputSpec kXlsxInput{
         "digits, and dates in ISO 8601."),
     .binary = true,
     .inSecondModule = true,
+    .recordType = typeOfRow,
 };
 
 }  // namespace fieldwright
