@@ -23,7 +23,7 @@ TEST_CASE("fuzz targets") {
   const std::string tables = "{\"tables\":" + readProjectFile("examples/cdap/tables.json") + "}";
   const std::map<std::string_view, FuzzSample> samples = {
       {"wizzie", exampleSample("wizzie", "mapping.json")},
-      {"streamsets", exampleSample("streamsets", "mapping.json")},
+      {"streamsets", exampleSample("streamsets-branches", "mapping.json")},
       {"geoevent", exampleSample("geoevent", "mapping.xml")},
       {"cdap", exampleSample("cdap", "mapping.json", tables)},
       {"mapping",

@@ -103,7 +103,7 @@ struct Reference {
 };
 
 struct CompileOptions {
-  /// A JSON object with any of `tables`, `functions`, `limits`, `input`, `output` and `only`.
+  /// A JSON object with any of `tables`, `functions`, `limits`, `input`, `output`, `only` and `system`.
   std::string json;
   /// These win over the mapping's own.
   std::vector<Function> functions;

@@ -11,10 +11,11 @@ namespace fieldwright {
 namespace {
 
 constexpr const StepSpec* kSteps[] = {
-    &kSelectStep,  &kSetStep,     &kDefaultStep,   &kRenameStep, &kRemoveStep,  &kFilterStep, &kRequireStep,
-    &kExplodeStep, &kFlattenStep, &kUnflattenStep, &kLookupStep, &kConformStep, &kEachStep,   &kLetStep,
-    &kLogStep,     &kStatusStep,  &kGroupStep,     &kNestStep,   &kSortStep,    &kLimitStep,  &kDistinctStep,
-    &kJoinStep,    &kSwitchStep,  &kForkStep,      &kWriteStep,
+    &kSelectStep,  &kSetStep,          &kDefaultStep,  &kRenameStep,    &kRemoveStep, &kFilterStep,
+    &kRequireStep, &kExplodeStep,      &kFlattenStep,  &kUnflattenStep, &kLookupStep, &kConformStep,
+    &kEachStep,    &kLetStep,          &kLogStep,      &kStatusStep,    &kGroupStep,  &kNestStep,
+    &kSortStep,    &kLimitStep,        &kDistinctStep, &kJoinStep,      &kSwitchStep, &kForkStep,
+    &kWriteStep,   &kCompatRecordStep,
 };
 constexpr Synonym kSynonyms[] = {
     {"toUpperCase", "upper"}, {"uppercase", "upper"},   {"toLowerCase", "lower"},

@@ -21,6 +21,7 @@ constexpr std::uint64_t kFrameDepth = 8;
 constexpr OptionSpec kCompileOptions[] = {
     {"tables", "object", {}}, {"limits", "object", {}},    {"input", "object", {}},
     {"output", "object", {}}, {"functions", "object", {}}, {"only", "text|text[]", {}},
+    {"system", "text", {}},
 };
 
 /// Mistakes are found in two passes, and told in the order of the parts that they are in.
@@ -115,6 +116,8 @@ class Compilation {
                           tree_.limits, plan_.host,
                           tree_.arena,  report_};
     for (const Setting& name : options_["only"].oneOrMany()) request.only.push_back(name.text());
+    request.system = options_["system"].text();
+    request.input = options_["input"].value;
     std::optional<Imported> imported = registry_.import != nullptr ? registry_.import(request) : std::nullopt;
     if (imported) {
       if (report_.failed()) return {};
@@ -124,6 +127,9 @@ class Compilation {
     if (isXml)
       fail(Code::BadOption, {"this XML is no export that Fieldwright knows"},
            {registry_.hintOnLacking != nullptr ? registry_.hintOnLacking : "A native mapping is JSON."});
+    if (!request.system.empty())
+      fail(Code::BadOption, {"'system' needs the importers"},
+           {registry_.hintOnLacking != nullptr ? registry_.hintOnLacking : ""});
     if (!request.only.empty()) {
       report_.diagnostics.push_back(makeDiagnostic(
           Code::BadOption, {"'only' picks stages of another system's export, but this is a native mapping"}));

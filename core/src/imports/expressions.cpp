@@ -1,10 +1,12 @@
 #include "imports/expressions.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <utility>
 
 #include "base/limits.hpp"
+#include "functions/compat/java_regex.hpp"
 #include "json/json.hpp"
 
 namespace fieldwright {
@@ -105,6 +107,24 @@ Syntax joinedSyntax(std::string_view operation, std::span<const Syntax> operands
   joined.children.push_back(joinedSyntax(operation, operands.first(split)));
   joined.children.push_back(joinedSyntax(operation, operands.subspan(split)));
   return joined;
+}
+
+bool holds(const Syntax& syntax, Type type) {
+  return syntax.type == type || std::any_of(syntax.children.begin(), syntax.children.end(),
+                                            [type](const Syntax& child) { return holds(child, type); });
+}
+
+void replaceVariable(Syntax& syntax, std::string_view name, const Syntax& value) {
+  if (syntax.type == Type::Variable && syntax.text == name) {
+    syntax = value;
+    return;
+  }
+  for (Syntax& child : syntax.children) replaceVariable(child, name, value);
+}
+
+Syntax javaRegexSyntax(const Syntax& regex) {
+  if (regex.type == Type::String && nativeRegexOf(regex.text) == regex.text) return regex;
+  return makeSyntax(Type::Call, "compatRegex", {regex});
 }
 
 bool mentions(const Syntax& syntax, std::string_view name) {

@@ -57,6 +57,15 @@ Syntax fill(std::string_view pattern, Fillings arguments = {});
 /// There must be at least one.
 Syntax joinedSyntax(std::string_view operation, std::span<const Syntax> operands);
 
+/// Whether the tree has a node of that type.
+bool holds(const Syntax& syntax, Syntax::Type type);
+
+/// Puts `value` wherever the tree reads that variable.
+void replaceVariable(Syntax& syntax, std::string_view name, const Syntax& value);
+
+/// One of Java's regexes for a plain function: through `compatRegex`, unless it is known to mean the same.
+Syntax javaRegexSyntax(const Syntax& regex);
+
 /// Whether a bare name occurs anywhere in the tree.
 bool mentions(const Syntax& syntax, std::string_view name);
 

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/spelling.hpp"
-#include "imports/mapping_builder.hpp"
 
 namespace fieldwright {
 namespace {
@@ -19,20 +18,20 @@ class StageChooser {
   StageChooser(std::span<const FlowStage> stages, std::span<const std::string_view> only, Report& report)
       : stages_(stages), only_(only), report_(report) {}
 
-  Positions choose() {
+  ChosenStages choose(bool mayBranch) {
     if (!checkNames()) return {};
-    Positions line;
+    ChosenStages chosen{.isLine = byStage_ || !mayBranch};
     for (const std::size_t position : sorted()) {
-      if (isChosen(stages_[position]) && stages_[position].role != Role::Endpoint) line.push_back(position);
-    }
-    for (const std::size_t position : line) {
       const FlowStage& stage = stages_[position];
+      if (!isChosen(stage) || (chosen.isLine && !stage.isProcessor())) continue;
+      chosen.order.push_back(position);
       if (stage.role == Role::Unsupported)
         refuse(stage.place, {"Fieldwright has no processor like '", stage.name, "' (", stage.kind, ")"});
     }
-    if (!refused_ && byStage_) checkPicked(line);
-    if (!refused_) checkLine(line);
-    return refused_ ? Positions() : line;
+    if (!refused_ && byStage_) checkPicked(chosen.order);
+    if (!refused_ && chosen.isLine) checkLine(chosen.order);
+    if (!refused_ && !chosen.isLine) chosen.entries = entriesOf(chosen.order);
+    return refused_ ? ChosenStages() : chosen;
   }
 
  private:
@@ -50,7 +49,7 @@ class StageChooser {
     std::string names;
     for (std::size_t position = 0; position < stages_.size(); ++position) {
       const FlowStage& stage = stages_[position];
-      if (stage.role != Role::Endpoint)
+      if (stage.isProcessor())
         appendListed(names,
                      concat({"'", stage.name, stage.role == Role::Supported ? "'" : "' (unsupported)"}));
       const bool endsFlow = position + 1 == stages_.size() || stages_[position + 1].flow != stage.flow;
@@ -91,7 +90,7 @@ class StageChooser {
   void refuseName(std::string_view name) {
     Speller speller(name);
     for (const FlowStage& stage : stages_) {
-      if (stage.role != Role::Endpoint && stage.name != name) speller.consider(stage.name);
+      if (stage.isProcessor() && stage.name != name) speller.consider(stage.name);
       if (!stage.flow.empty()) speller.consider(stage.flow);
     }
     Place().refuse(report_, Code::BadOption,
@@ -128,7 +127,7 @@ class StageChooser {
     }
     for (std::size_t position = 0; position < stages_.size() && !refused_; ++position) {
       const FlowStage& stage = stages_[position];
-      if (feeders[position] == 0 || !isChosen(stage) || stage.role == Role::Endpoint) continue;
+      if (feeders[position] == 0 || !isChosen(stage) || !stage.isProcessor()) continue;
       stage.place.refuse(
           report_, Code::Unsupported,
           {"of the stages ", listProcessors(), ", a loop feeds '", stage.name, "' and cannot be followed"});
@@ -137,28 +136,38 @@ class StageChooser {
     return order;
   }
 
-  [[nodiscard]] bool reaches(std::size_t from, std::size_t to) const {
-    Positions seen(stages_.size());
-    Positions waiting{from};
-    while (!waiting.empty()) {
-      const FlowStage& stage = stages_[waiting.back()];
-      waiting.pop_back();
-      for (const std::size_t next : stage.next) {
-        if (next == to) return true;
-        if (seen[next]++ == 0) waiting.push_back(next);
+  /// A mapping has one input, so it cannot tell the records of one source from those of another.
+  Positions entriesOf(const Positions& order) {
+    std::vector<bool> isFed(stages_.size());
+    Positions entries;
+    const FlowStage* first = nullptr;
+    for (const std::size_t position : order) {
+      const FlowStage& stage = stages_[position];
+      for (const std::size_t next : stage.next) isFed[next] = true;
+      const Positions own = stage.role == Role::Source                ? stage.next
+                            : stage.isProcessor() && !isFed[position] ? Positions{position}
+                                                                      : Positions();
+      if (own.empty()) continue;
+      if (first == nullptr) {
+        first = &stage;
+        entries = own;
+      } else if (!std::is_permutation(own.begin(), own.end(), entries.begin(), entries.end())) {
+        refuse(stage.place, {"'", first->name, "' and '", stage.name,
+                             "' start different flows, and a mapping has one input"});
+        break;
       }
     }
-    return false;
+    return entries;
   }
 
   void checkLine(const Positions& line) {
     Positions rank(stages_.size(), kOffLine);
     for (std::size_t index = 0; index < line.size(); ++index) {
       rank[line[index]] = index;
-      if (index == 0 || reaches(line[index - 1], line[index])) continue;
+      if (index == 0 || leadsTo(stages_, line[index - 1], line[index])) continue;
       const FlowStage& stage = stages_[line[index]];
       refuse(stage.place, {"'", stages_[line[index - 1]].name, "' and '", stage.name,
-                           "' are on different branches or flows, and a mapping is one line of steps"});
+                           "' are on different branches or flows, so they cannot run in a row"});
       return;
     }
     if (byStage_) return;
@@ -186,14 +195,47 @@ class StageChooser {
 
 }  // namespace
 
+std::string_view FlowStage::title() const {
+  constexpr std::size_t kShortestHash = 32;
+  const bool isHash =
+      name.size() >= kShortestHash && name.find_first_not_of("0123456789abcdef-") == std::string_view::npos;
+  return role == Role::Gate || (isHash && !label.empty()) ? label : name;
+}
+
 void linkInOrder(std::span<FlowStage> stages) {
   for (std::size_t position = 1; position < stages.size(); ++position)
     stages[position - 1].next.push_back(position);
 }
 
-std::vector<std::size_t> chooseStages(std::span<const FlowStage> stages,
-                                      std::span<const std::string_view> only, Report& report) {
-  return StageChooser(stages, only, report).choose();
+bool leadsTo(std::span<const FlowStage> stages, std::size_t from, std::size_t to) {
+  Positions seen(stages.size());
+  Positions waiting{from};
+  while (!waiting.empty()) {
+    const FlowStage& stage = stages[waiting.back()];
+    waiting.pop_back();
+    for (const std::size_t next : stage.next) {
+      if (next == to) return true;
+      if (seen[next]++ == 0) waiting.push_back(next);
+    }
+  }
+  return false;
+}
+
+void offerStages(std::span<const FlowStage> stages, MappingBuilder& mapping) {
+  for (const FlowStage& stage : stages) {
+    if (stage.isProcessor())
+      mapping.offer(stage.name, stage.label, stage.flow, stage.role == Role::Supported);
+  }
+}
+
+std::vector<std::size_t> chooseLine(std::span<const FlowStage> stages, std::span<const std::string_view> only,
+                                    Report& report) {
+  return StageChooser(stages, only, report).choose(false).order;
+}
+
+ChosenStages chooseFlow(std::span<const FlowStage> stages, std::span<const std::string_view> only,
+                        Report& report) {
+  return StageChooser(stages, only, report).choose(true);
 }
 
 }  // namespace fieldwright

@@ -1,63 +1,79 @@
+// Tells which system a configuration is for. Only this file is in the main module.
 #include "imports/import.hpp"
 
 #include "base/second_module.hpp"
-#include "imports/cdap/cdap.hpp"
-#include "imports/geoevent/geoevent.hpp"
-#include "imports/mapping_builder.hpp"
-#include "imports/streamsets/streamsets.hpp"
-#include "imports/wizzie/wizzie.hpp"
+#include "imports/systems.hpp"
+#include "json/json.hpp"
 
 namespace fieldwright {
 namespace {
 
-using Importer = void (*)(const ImportRequest& request, MappingBuilder& mapping);
-
 /// A key that no native mapping has, and the system that it gives away.
 struct Mark {
   const char* key;
-  Importer importer;
+  const char* system;
 };
 
 constexpr Mark kMarks[] = {
-    {"className", importWizzie},          {"streams", importWizzie}, {"stageName", importStreamSets},
-    {"pipelineConfig", importStreamSets}, {"plugin", importCdap},
+    {"className", "wizzie"},
+    {"streams", "wizzie"},
+    {"stageName", "streamsets"},
+    {"pipelineConfig", "streamsets"},
+    {"pipelineFragmentConfig", "streamsets"},
+    {"plugin", "cdap"},
 };
 
-Importer importerOfObject(const Value& json) {
-  if (!json.field("steps").isMissing()) return nullptr;
+std::string_view systemOfObject(const Value& json) {
+  if (!json.field("steps").isMissing()) return {};
   for (const Mark& mark : kMarks) {
-    if (!json.field(mark.key).isMissing()) return mark.importer;
+    if (!json.field(mark.key).isMissing()) return mark.system;
   }
-  if (json.field("config").field("stages").isList()) return importCdap;
-  if (json.field("stages").isList()) return importStreamSets;
-  if (json.field("name").isText() && json.field("type").isText()) return importCdap;
+  if (json.field("config").field("stages").isList()) return "cdap";
+  if (const Value stages = json.field("stages"); stages.isList()) {
+    const bool hasPlugins = !stages.items().empty() && stages.items()[0].field("plugin").isObject();
+    return hasPlugins || json.field("connections").isList() ? "cdap" : "streamsets";
+  }
+  if (json.field("name").isText() && json.field("type").isText()) return "cdap";
   // A function object that lacks its class, so that the refusal can say so.
-  if (json.field("properties").isObject()) return importWizzie;
-  return nullptr;
+  return json.field("properties").isObject() ? "wizzie" : "";
 }
 
-Importer importerOf(const Value& json) {
-  if (json.isMissing()) return importGeoEvent;
-  if (!json.isList()) return importerOfObject(json);
+std::string_view systemOf(const Value& json) {
+  if (json.isMissing()) return "geoevent";
+  if (!json.isList()) return systemOfObject(json);
   for (const Value& item : json.items()) {
-    if (const Importer importer = importerOfObject(item)) return importer;
+    if (const std::string_view system = systemOfObject(item); !system.empty()) return system;
   }
-  return nullptr;
+  return {};
 }
 
 }  // namespace
 
 std::optional<Imported> importConfiguration(const ImportRequest& request) {
-  const Importer importer = importerOf(request.json);
-  if (importer == nullptr) return std::nullopt;
+  const std::string_view system = request.system.empty() ? systemOf(request.json) : request.system;
+  if (system.empty()) return std::nullopt;
   requireSecondModule();
-  MappingBuilder mapping;
+  // A direct call would keep the importers in the main module.
+  static Imported (*volatile const importer)(const ImportRequest&, std::string_view) = importFrom;
+  return importer(request, system);
+}
+
+std::string outlineConfiguration(std::string_view text, std::string_view system, Host& host) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  Arena arena;
+  Report report;
+  const Limits limits;
   try {
-    importer(request, mapping);
-  } catch (Failure& failure) {
-    request.report.diagnostics.push_back(std::move(failure.diagnostic));
+    const bool isXml = start < text.size() && text[start] == '<';
+    const Value json = isXml ? Value() : parseJson(arena, text, Limits::kMaxDepth);
+    std::optional<Imported> imported =
+        importConfiguration({text, json, {}, {}, limits, host, arena, report, system});
+    return imported ? std::move(imported->outline) : "{}";
+  } catch (const Failure&) {
+    return "{}";
   }
-  return mapping.finish();
 }
 
 }  // namespace fieldwright

@@ -27,6 +27,10 @@ struct ImportRequest {
   Arena& arena;
   /// Diagnostics point into the user's own file.
   Report& report;
+  /// The `system` option; empty to go by the configuration's shape.
+  std::string_view system = {};
+  /// The `input` option.
+  Value input = {};
 };
 
 struct Imported {
@@ -35,9 +39,16 @@ struct Imported {
 
   /// The longest `nativePointer` that contains a diagnostic's pointer applies.
   std::vector<ImportSource> sources;
+  /// See `outlineConfiguration`.
+  std::string outline;
 };
 
 /// Nothing if the configuration has no other system's shape.
 std::optional<Imported> importConfiguration(const ImportRequest& request);
+
+/// Which system a configuration is for, and what `only` can pick in it, whether or not it compiles. The JSON
+/// is
+/// `{ system, title, stages: [{ name, label?, group?, supported }] }`, or `{}` for any other text.
+std::string outlineConfiguration(std::string_view text, std::string_view system, Host& host);
 
 }  // namespace fieldwright

@@ -46,13 +46,52 @@ void MappingBuilder::step(std::string_view verb, std::string_view json, const Sy
   if (!name_.empty()) step.text("name", name_);
   name_.clear();
   if (when != nullptr) step.expression("when", *when);
-  appendListed(steps_, step.json(verb, json).finish(), ",");
-  ++stepCount_;
+  appendListed(lists_.back().steps, step.json(verb, json).finish(), ",");
+  ++lists_.back().count;
   blame("", place_);
 }
 
 void MappingBuilder::blame(std::string_view pointerInStep, const Place& place) {
-  addSource(concat({"/steps/", std::to_string(stepCount_ - 1), pointerInStep}), place);
+  addSource(concat({lists_.back().pointer, std::to_string(lists_.back().count - 1), pointerInStep}), place);
+}
+
+void MappingBuilder::beginCases(std::string_view verb) {
+  cases_.push_back({verb, std::exchange(name_, {}), place_, {}, 0, {}});
+}
+
+void MappingBuilder::beginCase(const Syntax* when) {
+  endCase();
+  Cases& cases = cases_.back();
+  if (when != nullptr) cases.open.expression("when", *when);
+  const StepList& outer = lists_.back();
+  std::string pointer = concat({outer.pointer, std::to_string(outer.count), "/", cases.verb, "/",
+                                std::to_string(cases.count++), "/steps/"});
+  lists_.push_back({std::move(pointer), {}});
+}
+
+void MappingBuilder::endCase() {
+  Cases& cases = cases_.back();
+  if (cases.count == 0) return;
+  cases.open.json("steps", concat({"[", lists_.back().steps, "]"}));
+  appendListed(cases.finished, std::exchange(cases.open, {}).finish(), ",");
+  lists_.pop_back();
+}
+
+void MappingBuilder::endCases() {
+  endCase();
+  const Cases cases = std::move(cases_.back());
+  cases_.pop_back();
+  beginStage(cases.name, cases.place);
+  step(cases.verb, concat({"[", cases.finished, "]"}));
+}
+
+void MappingBuilder::offer(std::string_view name, std::string_view label, std::string_view group,
+                           bool supported) {
+  JsonObject stage;
+  stage.text("name", name);
+  if (!label.empty() && label != name) stage.text("label", label);
+  if (!group.empty()) stage.text("group", group);
+  appendListed(offered_, stage.json("supported", supported ? "true" : "false").finish(), ",");
 }
 
 void MappingBuilder::section(std::string_view key, std::string_view json, const Place& place) {
@@ -65,8 +104,13 @@ void MappingBuilder::addSource(std::string nativePointer, const Place& place) {
   if (place.pointer.exists()) imported_.sources.back().pointer = place.pointer.text();
 }
 
-Imported MappingBuilder::finish() {
-  imported_.mapping = root_.json("steps", concat({"[", steps_, "]"})).finish();
+Imported MappingBuilder::finish(std::string_view system, std::string_view title) {
+  imported_.mapping = root_.json("steps", concat({"[", lists_.front().steps, "]"})).finish();
+  imported_.outline = JsonObject()
+                          .text("system", system)
+                          .text("title", title)
+                          .json("stages", concat({"[", offered_, "]"}))
+                          .finish();
   return std::move(imported_);
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "imports/import.hpp"
 #include "imports/place.hpp"
@@ -50,14 +51,44 @@ class MappingBuilder {
   /// Adds a top-level key that goes before the steps: `description`, `input`, `definitions`, `variables`.
   void section(std::string_view key, std::string_view json, const Place& place = {});
 
-  [[nodiscard]] Imported finish();
+  /// Opens a `fork` or `switch`. Until `endCases`, steps go into the case that was begun last.
+  void beginCases(std::string_view verb);
+  void beginCase(const Syntax* when);
+  void endCases();
+
+  /// The steps so far only read the input, so they do not count as something to run.
+  void endPreamble() { preamble_ = lists_.front().count; }
+  [[nodiscard]] bool runsNothing() const { return lists_.front().count == preamble_; }
+
+  /// Lists a name that `only` takes. `group` is the service or stream that it is in.
+  void offer(std::string_view name, std::string_view label, std::string_view group, bool supported);
+
+  /// `system` is as the option spells it.
+  [[nodiscard]] Imported finish(std::string_view system, std::string_view title);
 
  private:
+  struct StepList {
+    std::string pointer;
+    std::string steps;
+    std::size_t count = 0;
+  };
+  struct Cases {
+    std::string_view verb;
+    std::string name;
+    Place place;
+    std::string finished;
+    std::size_t count = 0;
+    JsonObject open;
+  };
   void addSource(std::string nativePointer, const Place& place);
+  void endCase();
 
   JsonObject root_ = JsonObject().json("version", "1");
-  std::string steps_;
-  std::size_t stepCount_ = 0;
+  /// The mapping's steps, then those of each open case.
+  std::vector<StepList> lists_ = {{"/steps/", {}}};
+  std::vector<Cases> cases_;
+  std::size_t preamble_ = 0;
+  std::string offered_;
   std::string name_;
   Place place_;
   Imported imported_;

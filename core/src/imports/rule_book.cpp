@@ -83,6 +83,7 @@ std::optional<Sorted> RuleBook::apply(std::string_view source, const Syntax& cal
       coerced.push_back(std::move(*syntax));
     }
     if (coerced.size() != arguments.size()) continue;
+    if (rule.regex != 0) coerced[rule.regex - 1U] = javaRegexSyntax(coerced[rule.regex - 1U]);
     Sorted result{fillFrom(patternFor(rule, call.text), coerced), rule.result};
     tidyFallbacks(result.syntax);
     return result;

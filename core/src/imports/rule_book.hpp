@@ -33,6 +33,8 @@ struct Rule {
   char result;
   /// As for `fill`; `~` stands for the name, without any prefix.
   const char* pattern;
+  /// Which argument, from 1, is a Java regex that a plain function gets.
+  unsigned char regex = 0;
 };
 
 struct RuleBook {

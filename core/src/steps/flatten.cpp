@@ -8,10 +8,21 @@ namespace fieldwright {
 
 namespace {
 
+struct FlattenRules {
+  explicit FlattenRules(const Setting& setting)
+      : separator(setting["separator"].text(".")),
+        keepsEmpty(setting["keepEmpty"].flag(true)),
+        overwrites(setting["onCollision"].text() == "overwrite") {}
+
+  std::string_view separator;
+  bool keepsEmpty;
+  bool overwrites;
+};
+
 class Flattener {
  public:
-  Flattener(Context& context, std::string_view separator)
-      : context_(context), separator_(separator), flat_(context, 16) {}
+  Flattener(Context& context, const FlattenRules& rules)
+      : context_(context), rules_(rules), flat_(context, 16) {}
 
   Value flatten(const Value& record) {
     context_.scratch.clear();
@@ -47,11 +58,13 @@ class Flattener {
   void add(const Value& value, std::uint64_t depth) {
     Buffer& name = context_.scratch;
     if (hasChildren(value)) {
-      name.append(separator_);
+      name.append(rules_.separator);
       context_.checkBytes(name.size());
       return addChildren(value, depth + 1);
     }
+    if (!rules_.keepsEmpty && (value.isList() || value.isObject())) return;
     if (flat_.find(name.view()) != nullptr) {
+      if (rules_.overwrites) return flat_.set(context_.copyText(name.view()), value);
       fail(Code::NameCollision, {"two fields flatten to ", printName(name.view())},
            {"Choose another separator."});
     }
@@ -59,34 +72,37 @@ class Flattener {
   }
 
   Context& context_;
-  std::string_view separator_;
+  const FlattenRules& rules_;
   ObjectBuilder flat_;
 };
 
 class FlattenStep final : public Step {
  public:
-  FlattenStep(Planner& /*planner*/, const StepTree& step) : separator_(step.effect.separator) {}
+  FlattenStep(Planner& /*planner*/, const StepTree& step) : rules_(step.setting) {}
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
     if (!context.record.isObject() && !context.record.isList()) {
       fail(Code::TypeMismatch,
            {"the record is ", previewValue(context.record), ", but flatten needs an object or a list"});
     }
-    context.record = Flattener(context, separator_).flatten(context.record);
+    context.record = Flattener(context, rules_).flatten(context.record);
     return Flow::Next;
   }
 
  private:
-  std::string_view separator_;
+  FlattenRules rules_;
 };
 
 void describeFlatten(Describer& /*describer*/, StepTree& step) {
-  step.effect.record = Effect::Record::Flattened;
-  step.effect.separator = step.setting["separator"].text(".");
+  const FlattenRules rules(step.setting);
+  if (rules.keepsEmpty && !rules.overwrites) step.effect.record = Effect::Record::Flattened;
+  step.effect.separator = rules.separator;
 }
 
 constexpr OptionSpec kFlattenOptions[] = {
     {"separator", "text", FW_DOC("What joins the parts of a name; `.` by default.")},
+    {"keepEmpty", "boolean", FW_DOC("With `false`, empty objects and lists give no field.")},
+    {"onCollision", "'reject'|'overwrite'", FW_DOC("With `overwrite`, the last of two equal names wins.")},
 };
 
 }  // namespace

@@ -53,5 +53,6 @@ extern const StepSpec kJoinStep;
 extern const StepSpec kSwitchStep;
 extern const StepSpec kForkStep;
 extern const StepSpec kWriteStep;
+extern const StepSpec kCompatRecordStep;
 
 }  // namespace fieldwright

@@ -48,7 +48,8 @@ void requireSoundLowering(const Imported& imported, const Value& options) {
 }
 
 bool keepsRecordsApart(std::string_view mapping) {
-  static constexpr std::string_view kOthers[] = {"\"explode\"", "\"group\"", "\"nest\"", "\"once\"", "\\u"};
+  static constexpr std::string_view kOthers[] = {"\"explode\"", "\"fork\"", "\"group\"",
+                                                 "\"nest\"",    "\"once\"", "\\u"};
   return std::none_of(std::begin(kOthers), std::end(kOthers),
                       [&](std::string_view word) { return mapping.find(word) != std::string_view::npos; });
 }
@@ -77,6 +78,7 @@ bool checkMapping(const Input& input) {
   requireSame(mapper->mapping(), native->mapping(), "the native form is its own native form");
   const Transcript again = transcribe(*native, document);
   requireSame(run.output, again.output, "the native form writes the same");
+  require(run.outputs == again.outputs, {"the native form writes the same named outputs"});
   requireSame(run.failure, again.failure, "the native form fails the same");
   return true;
 }

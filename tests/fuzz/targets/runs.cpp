@@ -28,10 +28,26 @@ std::string spellOut(const Diagnostic& diagnostic) {
 
 void takeOutput(const Run& run, Transcript& transcript, std::uint64_t& rejects) {
   transcript.output += run.output();
+  for (std::size_t named = 0; named < transcript.outputs.size(); ++named)
+    transcript.outputs[named] += run.output(named);
   transcript.counts = run.counts();
   for (const Event& event : run.events()) {
     transcript.remarks += concat({spellOut(event.diagnostic), "  ", event.text, "\n"});
     if (event.kind == Event::Kind::Reject) ++rejects;
+  }
+}
+
+void requireFormat(std::string_view format, std::string_view output) {
+  if (format == "source") return;
+  require(findInvalidUtf8(output) == std::string_view::npos, {"the output is UTF-8\n", output});
+  if (format == "json") requireJson(output, "the output");
+  for (std::string_view rest = output; format == "ndjson" && !rest.empty();)
+    requireJson(takeUntil(rest, "\n"), "a line");
+  if (format == "xml") {
+    static const Mapper reader = Mapper::compile(R"({"input":{"format":"xml"},"steps":[{"filter":false}]})",
+                                                 R"({"limits":{"depth":1024}})");
+    const Transcript read = transcribe(reader, output);
+    require(read.failure.empty(), {"the output is well-formed XML: ", read.remarks, output});
   }
 }
 
@@ -86,6 +102,7 @@ Transcript transcribe(const Mapper& mapper, std::string_view document, std::size
   std::vector<std::string_view> unread(std::max<std::size_t>(mapper.inputNames().size(), 1), document);
   Run run = mapper.start({.now = kFixedNow, .seed = 0, .keepGoing = true, .reportLogs = true});
   Transcript transcript;
+  transcript.outputs.resize(mapper.outputNames().size());
   std::uint64_t rejects = 0;
   try {
     for (Run::State state = Run::State::NeedsInput; state != Run::State::Done;) {
@@ -122,6 +139,7 @@ Transcript transcribeInChunks(const Mapper& mapper, std::string_view document) {
   // A run that returns its source has written what it was given before it fails.
   if (mapper.outputFormat() != "source" || whole.failure.empty())
     requireSame(whole.output, chunked.output, property);
+  require(whole.outputs == chunked.outputs, {property, " in the named outputs"});
   // An XML record that is both too large and broken ends the run for whichever is seen first.
   const bool hasTwoFaults = chunked.failure == "limit_record_bytes" && !whole.failure.empty() &&
                             whole.failure != chunked.failure && document.find('<') != std::string_view::npos;
@@ -145,22 +163,18 @@ void requireJson(std::string_view text, std::string_view what) {
 }
 
 void requireWellFormed(const Mapper& mapper, const Transcript& run) {
-  const std::string_view format = mapper.outputFormat();
-  if (!run.failure.empty() || format == "source") return;
-  require(findInvalidUtf8(run.output) == std::string_view::npos, {"the output is UTF-8\n", run.output});
-  if (format == "json") requireJson(run.output, "the output");
-  if (format == "ndjson") {
-    std::uint64_t lines = 0;
-    for (std::string_view rest = run.output; !rest.empty(); ++lines)
-      requireJson(takeUntil(rest, "\n"), "a line");
-    require(lines == run.counts.written, {"each record written is a line"});
-  }
-  if (format == "xml") {
-    static const Mapper reader = Mapper::compile(R"({"input":{"format":"xml"},"steps":[{"filter":false}]})",
-                                                 R"({"limits":{"depth":1024}})");
-    const Transcript read = transcribe(reader, run.output);
-    require(read.failure.empty(), {"the output is well-formed XML: ", read.remarks, run.output});
-  }
+  if (!run.failure.empty()) return;
+  std::uint64_t lines = 0;
+  bool isAllLines = true;
+  const auto check = [&](std::string_view format, std::string_view output) {
+    requireFormat(format, output);
+    isAllLines = isAllLines && format == "ndjson";
+    lines += static_cast<std::uint64_t>(std::ranges::count(output, '\n'));
+  };
+  if (mapper.hasMainOutput()) check(mapper.outputFormat(), run.output);
+  for (std::size_t named = 0; named < run.outputs.size(); ++named)
+    check(mapper.outputFormat(named), run.outputs[named]);
+  require(!isAllLines || lines == run.counts.written, {"each record written is a line"});
 }
 
 }  // namespace fieldwright::fuzzing

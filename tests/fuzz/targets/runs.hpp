@@ -24,6 +24,8 @@ std::optional<Mapper> tryCompile(std::string_view mapping, std::string_view opti
 
 struct Transcript {
   std::string output;
+  /// One for each named output.
+  std::vector<std::string> outputs;
   /// The events, warnings, variables and error, spelled out.
   std::string remarks;
   /// The code of the error that ended the run, if one did.

@@ -90,7 +90,7 @@ export async function compileCase({ compile }, testCase, mapping) {
     functions: toJavaScript(raw.functions),
     references: testCase.references,
     limits: { ...RUN_LIMITS, ...limits },
-    only: mapping === undefined ? only : undefined,
+    ...(mapping === undefined && { only, system: testCase.system }),
   };
   const text = mapping ?? mappingOf(testCase);
   const mapper = await compile(text, options);

@@ -57,8 +57,8 @@ Mapper Case::recompile(const Mapper& imported) const {
 
 Mapper Case::compileText(std::string_view mapping, bool withOnly) const {
   std::string options;
-  for (const std::string_view key : {"tables", "functions", "limits", "only"}) {
-    if (!has(key) || (key == "only" && !withOnly)) continue;
+  for (const std::string_view key : {"tables", "functions", "limits", "only", "system"}) {
+    if (!has(key) || ((key == "only" || key == "system") && !withOnly)) continue;
     options += (options.empty() ? "" : ",") + quoteJson(key) + ":" + toJson((*this)[key]);
   }
   CompileOptions all{.json = "{" + options + "}"};

@@ -27,7 +27,7 @@ void XmlAncestors::open(std::string_view name, const XmlStartTag& tag, XmlNamesp
   if (depth_ + 1 == levels_.size()) levels_.emplace_back();
   const Level& outer = levels_[depth_];
   Level& level = levels_[depth_ + 1];
-  level.paths.enter(outer.paths, name);
+  level.paths.enter(outer.paths, name, namespaces.elementUri());
   ++depth_;
   level.name = name;
   level.isField = isField;

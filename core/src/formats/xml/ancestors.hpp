@@ -21,6 +21,11 @@ class XmlAncestors {
 
   /// The record paths at the innermost ancestor.
   [[nodiscard]] const XmlPathMatcher& paths() const { return innermost().paths; }
+  /// What the next child of the innermost ancestor is.
+  Match nextChild(std::string_view name, std::string_view uri) {
+    levels_[depth_].paths.count(name, uri);
+    return paths().match(name, uri);
+  }
   /// Whether the innermost ancestor keeps a field of that name.
   [[nodiscard]] bool wants(std::string_view name) const;
   [[nodiscard]] bool wantsText() const { return depth_ > 0 && innermost().wantsText; }

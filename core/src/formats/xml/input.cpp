@@ -3,6 +3,7 @@
 
 #include "formats/formats.hpp"
 #include "formats/xml/options.hpp"
+#include "formats/xml/paths.hpp"
 #include "xml/characters.hpp"
 
 namespace fieldwright {
@@ -24,16 +25,25 @@ XmlPath compilePath(Report& report, const Setting& setting, bool forRepeats) {
   std::string_view rest = setting.text();
   if (rest == "/" && !forRepeats) return {"*"};
   XmlPath path;
+  bool isQualified = false;
   while (rest.starts_with('/')) {
     if (rest.starts_with("//") && rest.size() > 2 && rest[2] != '/' && !forRepeats) {
       path.emplace_back();
       rest.remove_prefix(1);
     }
-    const std::string_view step = rest.substr(1, rest.find('/', 1) - 1);
+    const std::size_t nameStart = rest.starts_with("/{") ? rest.find('}') : 1;
+    const std::string_view step = rest.substr(1, rest.find('/', nameStart) - 1);
+    const std::string_view name = forRepeats ? step : XmlStep(step).name;
     // Below the root, a repeat's steps are field names.
-    if (!isXmlName(step) && (step != "*" || (forRepeats && !path.empty()))) break;
+    if (!isXmlName(name) && (name != "*" || (forRepeats && !path.empty()))) break;
+    isQualified = isQualified || name != step;
     path.push_back(step);
     rest.remove_prefix(step.size() + 1);
+  }
+  if (isQualified && std::ranges::count(path, std::string_view()) > 0) {
+    report.error(setting, Code::BadOption,
+                 {"a path with '//' can have neither a namespace in braces nor a position"});
+    return {};
   }
   if ((rest.empty() || rest == "/") && path.size() > (forRepeats ? 1 : 0)) return path;
   report.error(setting, Code::BadOption, {"'", setting.text(), "' is not a path of elements"},
@@ -129,6 +139,7 @@ std::unique_ptr<InputFormat> compileXmlInput(Planner& planner, const Setting& se
     report.error(repeats, Code::BadOption, {"'repeats' takes the place of 'records'"},
                  {"Give only one of them."});
   options.fragments = section["fragments"].flag();
+  options.firstPrefixes = section["prefixes"].text() == "first";
   for (const OutputTree& output : planner.tree.outputs)
     options.preserved = options.preserved || output.section["preserve"].flag();
   const Setting& paths = repeats.present() ? repeats : records;
@@ -164,6 +175,10 @@ constexpr OptionSpec kInputOptions[] = {
      FW_DOC(
          "Prefixes with their URIs. Names in such a namespace take that prefix, or none for `\"\"`. A list "
          "of URIs, or one that ends in `*`, covers versions.")},
+    {"prefixes", "'written'|'first'",
+     FW_DOC("With `first`, the fields of a namespace keep the first prefix that a record uses for it, and "
+            "default "
+            "namespaces are `ns1`, `ns2` and so on.")},
 };
 
 }  // namespace

@@ -94,11 +94,37 @@ const XmlNamespaces::Binding* XmlNamespaces::find(std::string_view prefix) const
   return nullptr;
 }
 
-const XmlRenaming* XmlNamespaces::renamingOf(std::string_view name, bool ofAttribute) const {
+std::string_view XmlNamespaces::elementUri() const {
+  const Binding* binding = count_ == 0 ? nullptr : find(xmlPrefixOf(scanner_.tag().name));
+  return binding == nullptr ? std::string_view() : binding->uri;
+}
+
+FW_COLD void XmlNamespaces::settlePrefix(Binding& binding) {
+  if (settledUris_.find(binding.uri) == KeyIndex::kAbsent) {
+    if (settled_.size() == kMostBindings) {
+      scanner_.faults().fail(scanner_.tagInInput(), {"'prefixes: first' takes 512 namespaces at most"}, {},
+                             Code::Unsupported);
+    }
+    const std::string prefix =
+        binding.prefix.empty() ? concat({"ns", std::to_string(++madePrefixes_)}) : binding.prefix;
+    settled_.push_back(
+        settledNames_.make(XmlRenaming{settledNames_.copy(prefix), settledNames_.copy(binding.uri)}));
+    settledUris_.add(settledNames_, settled_.back()->uri);
+  }
+  binding.renaming = settled_[settledUris_.find(binding.uri)];
+  changed_ = true;
+  publish(binding);
+}
+
+const XmlRenaming* XmlNamespaces::renamingOf(std::string_view name, bool ofAttribute) {
   const std::string_view prefix = xmlPrefixOf(name);
   // An attribute without a prefix is in no namespace.
   const Binding* binding = ofAttribute && prefix.empty() ? nullptr : find(prefix);
-  if (binding == nullptr || binding->renaming == nullptr) return nullptr;
+  if (binding == nullptr) return nullptr;
+  if (keepsFirstPrefixes && binding->renaming == nullptr && !binding->uri.empty() &&
+      scanner_.depth() + (ofAttribute ? 1 : 0) > recordDepth_)
+    settlePrefix(bindings_[static_cast<std::size_t>(binding - bindings_.data())]);
+  if (binding->renaming == nullptr) return nullptr;
   return sameBytes(binding->renaming->prefix, prefix) ? nullptr : binding->renaming;
 }
 

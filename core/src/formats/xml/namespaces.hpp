@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/key_index.hpp"
 #include "formats/xml/input_prefixes.hpp"
 #include "formats/xml/options.hpp"
 #include "formats/xml/scanner.hpp"
@@ -27,9 +29,17 @@ class XmlNamespaces {
   /// After a record's end tag: publishes the bindings that were in force at its start tag.
   void publish();
 
-  [[nodiscard]] bool renames() const { return !renamings_.empty(); }
+  /// At a record's start tag. Only its attributes and the names inside it settle a first prefix.
+  void noteRecord() { recordDepth_ = scanner_.depth(); }
+
+  /// Whether a namespace that no renaming covers keeps the first prefix that is used for it.
+  bool keepsFirstPrefixes = false;
+
+  [[nodiscard]] bool renames() const { return !renamings_.empty() || keepsFirstPrefixes; }
+  /// The current element's namespace; empty for none.
+  [[nodiscard]] std::string_view elementUri() const;
   /// Null if the name stays as it is written.
-  [[nodiscard]] const XmlRenaming* renamingOf(std::string_view name, bool ofAttribute) const;
+  [[nodiscard]] const XmlRenaming* renamingOf(std::string_view name, bool ofAttribute);
   [[nodiscard]] const XmlRenaming* renamingOfUri(std::string_view uri) const;
   /// The current element's field name. It lasts until the next call.
   std::string_view elementField() {
@@ -50,6 +60,7 @@ class XmlNamespaces {
   };
   void dropFrom(std::size_t depth);
   void bindDeclared();
+  void settlePrefix(Binding& binding);
   [[nodiscard]] const Binding* find(std::string_view prefix) const;
   void publish(const Binding& binding);
   void publish(std::string_view prefix, std::string_view uri, bool everywhere);
@@ -64,6 +75,13 @@ class XmlNamespaces {
   /// Bindings have come or gone since the default namespace was published.
   bool changed_ = true;
   Buffer field_;
+
+  std::size_t recordDepth_ = SIZE_MAX;
+  Arena settledNames_;
+  KeyIndex settledUris_;
+  /// By the URI's number.
+  std::vector<const XmlRenaming*> settled_;
+  std::size_t madePrefixes_ = 0;
 };
 
 }  // namespace fieldwright

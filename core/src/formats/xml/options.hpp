@@ -17,7 +17,8 @@ struct XmlRenaming {
   std::string_view uri;
 };
 
-/// Element names from the root down; `*` is any, and an empty one stands for any number of elements.
+/// Element names from the root down; `*` is any, and an empty one stands for any number of elements. A name
+/// may have a namespace before it and a position after it: `{uri}name[2]`.
 using XmlPath = std::vector<std::string_view>;
 
 struct XmlInputOptions {
@@ -27,6 +28,8 @@ struct XmlInputOptions {
   std::string pathsText;
   bool repeats = false;
   bool fragments = false;
+  /// A namespace keeps the first prefix that a record uses for it.
+  bool firstPrefixes = false;
   /// An output needs all of each record's markup, whatever the steps read.
   bool preserved = false;
   /// With `repeats`: what the steps read above the repeat, which is gathered as `$parent` would be.

@@ -31,6 +31,7 @@ class XmlReader final : public Reader {
         ancestors_(context_, options, options.repeats ? options.aboveRepeat : setup.parentNeeds),
         repeats_(context_, setup.input, options) {
     scanner_.takesFragments = options.fragments;
+    namespaces_.keepsFirstPrefixes = options.firstPrefixes;
     for (const XmlPath& path : options.paths) mayNest_ = mayNest_ || hasGap(path);
     if (const XmlPath& path = options.paths.front(); !path.empty())
       missed_ = Speller(hasGap(path) ? path.back() : path.front());
@@ -75,12 +76,13 @@ class XmlReader final : public Reader {
   void startElement() {
     namespaces_.enter();
     const std::string_view name = namespaces_.elementField();
-    const Match match = ancestors_.paths().match(name);
+    const Match match = ancestors_.nextChild(name, namespaces_.elementUri());
     ancestors_.noteChild(name, match);
     if (!foundRecord_ && hasGap(options_.paths.front())) consider(name);
     if (match == Match::Ancestor) return ancestors_.open(name, scanner_.tag(), namespaces_);
     if (match == Match::Record) {
       foundRecord_ = true;
+      namespaces_.noteRecord();
       field_.clear();
       return beginCapture(recordProjection());
     }
@@ -152,7 +154,7 @@ class XmlReader final : public Reader {
     if (depth > missDepth_) {
       missDepth_ = depth;
       misses_ = 0;
-      missed_ = Speller(path[depth]);
+      missed_ = Speller(XmlStep(path[depth]).name);
     }
     consider(name);
   }

@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "functions/compat/java.hpp"
 #include "functions/compat/java_numbers.hpp"
+#include "functions/compat/java_regex.hpp"
 #include "functions/families.hpp"
 #include "number/math.hpp"
 #include "number/number.hpp"
@@ -108,7 +109,23 @@ struct MathMethod {
   double (*ofTwo)(double, double);
 };
 
+/// The nearest 32-bit float, as the double with the fewest digits that tell it from the other floats.
+double nearestFloat(double real) {
+  if (std::fabs(real) > std::numeric_limits<float>::max()) return kInfinity;
+  const auto single = static_cast<float>(real);
+  Arena arena;
+  Workspace workspace(arena, Limits());
+  const Value exact = Value::real(single);
+  const auto leading = static_cast<std::int64_t>(std::logb(single == 0 ? 1 : single) * 0.30103);
+  for (std::int64_t places = -leading - 1;; ++places) {
+    const double rounded = toDouble(roundTo(workspace, exact, places, Rounding::HalfEven));
+    if (std::fabs(rounded) <= std::numeric_limits<float>::max() && static_cast<float>(rounded) == single)
+      return rounded;
+  }
+}
+
 constexpr MathMethod kMathMethods[] = {
+    {"toFloat", nearestFloat},
     {"abs", [](double x) { return std::fabs(x); }},
     {"floor", [](double x) { return std::floor(x); }},
     {"ceil", [](double x) { return std::ceil(x); }},
@@ -158,38 +175,46 @@ Value math(const Call& call) {
 }
 
 constexpr FunctionSpec kGeoeventSpecs[] = {
-    {"compatLength(s: text)", [](const Call& call) { return positionOf(call, call.text(0).size()); },
+    {"compatLength(s: text) -> integer",
+     [](const Call& call) { return positionOf(call, call.text(0).size()); },
      FW_DOC("Java's `length`, in UTF-16 units.", Example{"compatLength('a😀')", "3"})},
-    {"compatIndexOf(s: text, part: text, from?: integer)", javaIndexOf,
+    {"compatIndexOf(s: text, part: text, from?: integer) -> integer", javaIndexOf,
      FW_DOC("Java's `indexOf`: a position in UTF-16 units, or -1.",
             Example{"compatIndexOf('😀a', 'a')", "2"})},
-    {"compatLastIndexOf(s: text, part: text, from?: integer)", lastIndexOf,
+    {"compatLastIndexOf(s: text, part: text, from?: integer) -> integer", lastIndexOf,
      FW_DOC("Java's `lastIndexOf`.", Example{"compatLastIndexOf('a-b-c', '-')", "3"})},
-    {"compatSubstringOrAll(s: text, from: integer, to?: integer)", substringOrAll,
+    {"compatSubstringOrAll(s: text, from: integer, to?: integer) -> text", substringOrAll,
      FW_DOC(
          "GeoEvent's `substring`: it counts UTF-16 units, and gives the whole text for positions outside it.",
          Example{"compatSubstringOrAll('abc', 1, 9)", R"("abc")"})},
-    {"compatCompareTo(a: text, b: text)", compareTo,
+    {"compatCompareTo(a: text, b: text) -> integer", compareTo,
      FW_DOC("Java's `compareTo`.", Example{"compatCompareTo('a', 'd')", "-3"})},
-    {"compatMatches(s: text, regex: text)",
+    {"compatMatches(s: text, regex: text) -> boolean",
      [](const Call& call) {
        return Value::boolean(Matcher(call.context, call.prepared<Regex>(1), call.text(0)).whole());
      },
      FW_DOC("Java's `matches`: the regex must match the whole text.",
             Example{"compatMatches('a1', '[a-z]')", "false"}),
-     prepareRegex},
-    {"compatReplaceFirst(s: text, regex: text, with: text)", replaceFirst,
+     prepareJavaRegex},
+    {"compatReplaceFirst(s: text, regex: text, with: text) -> text", replaceFirst,
      FW_DOC("Java's `replaceFirst`.", Example{"compatReplaceFirst('aa', 'a', 'b')", R"("ba")"}),
-     prepareRegexAndReplacement, checkReplacement},
-    {"compatInt32(x: number)", [](const Call& call) { return wrapped(call.context, call[0]); },
+     prepareJavaRegexAndReplacement, checkReplacement},
+    {"compatRegex(regex: text) -> text", respeltRegex,
+     FW_DOC("A Java regex as a native one. In Java `(?i)` is for ASCII unless there is `(?u)`, `[[:alpha:]]` "
+            "is no "
+            "POSIX class, `\\b` knows all letters, and U+0085, U+2028 and U+2029 end a line.",
+            Example{"matches('É', compatRegex('(?i)é'))", "false"}),
+     prepareRespelling},
+    {"compatInt32(x: number) -> number", [](const Call& call) { return wrapped(call.context, call[0]); },
      FW_DOC("A whole number as Java's 32-bit arithmetic leaves it.",
             Example{"compatInt32(2147483647 + 1)", "-2147483648"})},
     {"compatOperate(a: any|absent, operator: text, b: any|absent)", operate,
      FW_DOC("GeoEvent's `+`, `-`, `*`, `/` and `%`: `+` joins text, and whole numbers divide to a whole.",
             Example{"compatOperate(7, '/', 2)", "3"})},
-    {"compatMath(method: text, x: number, y?: number)", math,
+    {"compatMath(method: text, x: number, y?: number) -> number", math,
      FW_DOC("A method of Java's `Math`: abs, floor, ceil, round, rint, cbrt, expm1, log1p, "
-            "nextUp, ulp, getExponent, min, max, hypot, copySign, IEEEremainder, nextAfter or scalb.",
+            "nextUp, ulp, getExponent, min, max, hypot, copySign, IEEEremainder, nextAfter or scalb; or "
+            "toFloat, the nearest 32-bit float.",
             Example{"compatMath('round', -4.5)", "-4"})},
 };
 

@@ -1,11 +1,15 @@
 // The coercions and operators of StreamSets' expression language.
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "base/utf8.hpp"
 #include "functions/compat/java.hpp"
+#include "functions/compat/java_dates.hpp"
 #include "functions/compat/java_numbers.hpp"
+#include "functions/compat/java_regex.hpp"
 #include "functions/compat/streamsets_records.hpp"
+#include "functions/compat/streamsets_renamer.hpp"
 #include "functions/families.hpp"
 #include "number/number.hpp"
 #include "record/operations.hpp"
@@ -151,66 +155,129 @@ Value captureGroup(const Call& call) {
   return group ? Value::text(*group) : Value::null();
 }
 
+Value maskOutsideGroups(const Call& call) {
+  const auto& regex = call.prepared<Regex>(1);
+  const std::string_view text = call.text(0);
+  Matcher matcher(call.context, regex, text);
+  if (!matcher.whole()) return call[0];
+  std::vector<bool> shown(text.size());
+  for (const Value& number : call[2].items()) {
+    const std::int64_t group = number.isNumber() ? toInteger(number).value_or(-1) : -1;
+    if (group < 0 || group > regex.groupCount())
+      call.fail(2, Code::BadArgument, {"has no group of the regex"});
+    const std::string_view part =
+        matcher.group(static_cast<std::uint32_t>(group)).value_or(text.substr(0, 0));
+    call.context.spendBytes(part.size());
+    std::fill_n(shown.begin() + (part.data() - text.data()), part.size(), true);
+  }
+  TextBuilder masked(call.context, text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    masked.append(shown[at] ? text.substr(at, 1)
+                            : std::string_view("xx", countUtf16Units(text.substr(at, 1))));
+  }
+  return masked.finish();
+}
+
 constexpr FunctionSpec kStreamsetsSpecs[] = {
-    {"compatToBoolean(x: any|absent)", [](const Call& call) { return Value::boolean(booleanAt(call, 0)); },
+    {"compatToBoolean(x: any|absent) -> boolean",
+     [](const Call& call) { return Value::boolean(booleanAt(call, 0)); },
      FW_DOC("StreamSets' boolean for a value: null is false, and of all texts only `true` is true.",
             Example{"compatToBoolean('yes')", "false"})},
-    {"compatToLong(x: any|absent)", [](const Call& call) { return longAt(call, 0); },
+    {"compatToLong(x: any|absent) -> number", [](const Call& call) { return longAt(call, 0); },
      FW_DOC("StreamSets' whole number for a value: null and empty text are 0.",
             Example{"compatToLong('')", "0"})},
-    {"compatToDouble(x: any|absent)", [](const Call& call) { return coercedDouble(call, 0); },
+    {"compatToDouble(x: any|absent) -> number", [](const Call& call) { return coercedDouble(call, 0); },
      FW_DOC("StreamSets' double for a value: null and empty text are 0.",
             Example{"compatToDouble('2.5')", "2.5"})},
-    {"compatToNumber(x: any)", [](const Call& call) { return numberAt(call, 0); },
+    {"compatToNumber(x: any) -> number", [](const Call& call) { return numberAt(call, 0); },
      FW_DOC("StreamSets' number for a value: text is a double if it looks like one, and else whole.",
             Example{"compatToNumber('7')", "7"})},
-    {"compatCalculate(a: any|absent, operator: text, b: any|absent)", calculate,
+    {"compatCalculate(a: any|absent, operator: text, b: any|absent) -> number", calculate,
      FW_DOC("StreamSets' `+`, `-`, `*` and `%`, which take text and null as numbers, and wrap at 64 bits.",
             Example{"compatCalculate('6', '*', 3)", "18"})},
-    {"compatNegate(x: any|absent)", negated,
+    {"compatNegate(x: any|absent) -> number", negated,
      FW_DOC("StreamSets' unary minus.", Example{"compatNegate('6')", "-6"})},
-    {"compatCompare(a: any|absent, operator: text, b: any|absent)", compare,
+    {"compatCompare(a: any|absent, operator: text, b: any|absent) -> boolean", compare,
      FW_DOC("StreamSets' comparisons, which convert one side to the number or boolean on the other.",
             Example{"compatCompare(5, '==', '5')", "true"})},
-    {"compatType(x: any|absent)", typeName,
+    {"compatType(x: any|absent) -> text|null", typeName,
      FW_DOC("StreamSets' name for a value's type. Null is a `STRING`, and a computed whole number a `LONG`.",
             Example{"compatType(n)", R"("INTEGER")", R"({"n":7})"})},
-    {"compatNumbers(list: list)", numbers,
+    {"compatNumbers(list: list) -> [number]", numbers,
      FW_DOC("The list as StreamSets aggregates it: it must be all whole numbers or all doubles.",
             Example{"sum(compatNumbers([0.1, 0.2]))", "0.30000000000000004"})},
-    {"compatSize(x: list|object|absent)", size,
+    {"compatSize(x: list|object|absent) -> integer", size,
      FW_DOC("StreamSets' `length` and `size`, which give -1 for null.", Example{"compatSize(null)", "-1"})},
-    {"compatSlice(s: text, from: integer, to: integer)", slice,
+    {"compatSlice(s: text, from: integer, to: integer) -> text", slice,
      FW_DOC("StreamSets' `str:substring`: it counts UTF-16 units, and fails for a negative position.",
             Example{"compatSlice('abc', 1, 9)", R"("bc")"})},
-    {"compatCapture(s: text, regex: text, group: integer)", captureGroup,
+    {"compatCapture(s: text, regex: text, group: integer) -> text|null", captureGroup,
      FW_DOC("A numbered group of the first match, or null.",
             Example{"compatCapture('a7', '[a-z]([0-9])', 1)", R"("7")"}),
-     prepareRegex},
-    {"compatPairs(s: text, separator: text, keyEnd: text)", streamSetsPairs,
+     prepareJavaRegex},
+    {"compatMask(s: text, regex: text, groups: list) -> text", maskOutsideGroups,
+     FW_DOC("If the regex matches the whole text, all outside those groups becomes `x`. Other text stays.",
+            Example{"compatMask('12-34', '(.*)([0-9]{2})', [2])", R"("xxx34")"}),
+     prepareJavaRegex},
+    {.signature = "compatParseDate(s: text, pattern: text, zone?: text) -> integer",
+     .call = parseJavaDate,
+     .doc = FW_DOC(
+         "Reads a time as Java's `SimpleDateFormat` does: numbers have any width, text after the time is "
+         "ignored, and parts that are lacking come from 1970-01-01. An impossible date fails.",
+         Example{"compatParseDate('1970-1-2 or so', 'yyyy-MM-dd')", "86400000"}),
+     .prepare = prepareJavaDate,
+     .depends = Depends::OnRun},
+    {"compatFormatDate(t: integer, pattern: text, zone?: text) -> text|null", formatJavaDate,
+     FW_DOC("Writes a time by a `SimpleDateFormat` pattern; null for an unknown zone. Zones include Java's "
+            "`CST` "
+            "and `PST`.",
+            Example{"compatFormatDate(0, 'u HH:mm Z', 'EST')", R"("3 19:00 -0500")"}),
+     prepareJavaDate},
+    {.signature = "compatRename(record: any, sources: list, to: lambda, options?: object)",
+     .call = streamSetsRename,
+     .doc = FW_DOC(
+         "StreamSets' Field Renamer. Each field whose path matches a source moves to the path that `to` "
+         "makes of the match's groups and the source's position. It fails if a source matches nothing, "
+         "two match one field, or a target exists, unless the option `ifNone`, `ifTwice` or `ifTaken` is "
+         "`keep`; the last may also be `replace` or `number`.",
+         Example{"compatRename($, ['/old_(.*)'], groups => '/' & groups[1])", R"({"id":1})",
+                 R"({"old_id":1})"}),
+     .prepare = prepareRenameSources,
+     .lambdaGets = "[text], integer"},
+    {"compatPairs(s: text, separator: text, keyEnd: text) -> object", streamSetsPairs,
      FW_DOC("StreamSets' `str:splitKV`.",
             Example{"compatPairs('a=1; b=2', ';', '=')", R"({"a":"1","b":"2"})"})},
-    {.signature = "compatPath(s: text)",
+    {.signature = "compatPath(s: text) -> list",
      .call = streamSetsPath,
      .doc = FW_DOC("A StreamSets path as a list of keys and indexes.",
                    Example{"compatPath('/a[0]')", R"(["a",0])"}),
      .depends = Depends::OnRun},
-    {"compatPathText(path: list, levelsUp?: integer)", streamSetsPathText,
+    {"compatPathText(path: list, levelsUp?: integer) -> text", streamSetsPathText,
      FW_DOC("A list of keys and indexes as a StreamSets path.",
             Example{"compatPathText(['a b', 0])", R"("/'a b'[0]")"})},
-    {"compatField(record: any, path: text)", streamSetsField,
+    {"compatField(record: any, path: text) -> any|absent", streamSetsField,
      FW_DOC("The field at a StreamSets path.", Example{"compatField($, '/a[1]')", "6", R"({"a":[5,6]})"})},
-    {"compatXmlRecord(element: any|absent, attributePrefix?: text)", streamSetsXmlRecord,
+    {"compatXmlRecord(element: any|absent, attributePrefix?: text|absent, underItsName?: boolean) -> object",
+     streamSetsXmlRecord,
      FW_DOC(
          "An XML element as StreamSets reads it: an object with its text under `value` and its children in "
-         "lists. Attributes are kept only if there is a prefix for their names.",
+         "lists. Attributes are kept only if there is a prefix for their names. With `underItsName`, that "
+         "object is the one field of another.",
          Example{"compatXmlRecord({ a: 'x' })", R"({"a":[{"value":"x"}]})"})},
-    {"compatAttribute(field: any|absent, name: text)", streamSetsAttribute,
-     FW_DOC("An attribute that `compatXmlRecord` kept with the prefix `xmlAttr:`, or null.",
+    {"compatAttribute(field: any|absent, name: text) -> any|null", streamSetsAttribute,
+     FW_DOC("An attribute that `compatXmlRecord` kept with the prefix `xmlAttr:`, or that an XML element "
+            "has; otherwise null.",
             Example{"compatAttribute({ 'xmlAttr:u': 'kg' }, 'xmlAttr:u')", R"("kg")"})},
     {"compatWithoutAttributes(record: any)", streamSetsWithoutAttributes,
      FW_DOC("The record without the attributes that `compatXmlRecord` kept with the prefix `xmlAttr:`.",
             Example{"compatWithoutAttributes({ 'xmlAttr:u': 'kg', value: '3' })", R"({"value":"3"})"})},
+    {.signature = "compatFail(message: text)",
+     .call = [](const Call& call) -> Value {
+       if (!call.context.absorbsFailure()) fail(Code::BadConversion, {call.text(0)});
+       return {};
+     },
+     .doc = FW_DOC("Rejects the record from inside an expression.", Example{"try(compatFail('no'), 0)", "0"}),
+     .depends = Depends::OnRun},
     {.signature = "compatStop(message: text)",
      .call = [](const Call& call) -> Value { failRun(Code::Stopped, {call.text(0)}); },
      .doc = FW_DOC("Ends the run, as StreamSets' `STOP_PIPELINE` does.",

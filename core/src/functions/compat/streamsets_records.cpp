@@ -6,6 +6,7 @@
 #include "functions/compat/streamsets_path.hpp"
 #include "record/operations.hpp"
 #include "text/search.hpp"
+#include "xml/markup.hpp"
 
 namespace fieldwright {
 namespace {
@@ -24,7 +25,7 @@ Value xmlRecord(const Call& call, const Value& element, std::uint64_t depth) {
   Value text = element.isObject() ? element.field("#text") : withoutAttributes(context, element);
   for (const Member& member : element.hasMembers() ? element.members() : std::span<const Member>()) {
     const std::string_view name = member.name();
-    if (name.starts_with('@') && call.has(1)) {
+    if (name.starts_with('@') && call.has(1) && call[1].isText()) {
       TextBuilder key(context);
       key.append(call.text(1));
       key.append(name.substr(1));
@@ -86,13 +87,23 @@ Value streamSetsField(const Call& call) {
 }
 
 Value streamSetsAttribute(const Call& call) {
-  const Value found =
-      call.text(1).starts_with(kStreamSetsAttributePrefix) ? call[0].field(call.text(1)) : Value();
+  const std::string_view name = call.text(1);
+  const bool isPrefixed = name.starts_with(kStreamSetsAttributePrefix);
+  Value found = isPrefixed ? call[0].field(name) : Value();
+  // A stage without its origin gets XML as Fieldwright reads it.
+  if (call[0].form() == Form::Element)
+    found = call[0].field(concat({"@", name.substr(isPrefixed ? kStreamSetsAttributePrefix.size() : 0)}));
   return found.isMissing() ? Value::null() : found;
 }
 
 Value streamSetsXmlRecord(const Call& call) {
-  return xmlRecord(call, call[0], 1);
+  const Value record = xmlRecord(call, call[0], 1);
+  if (!call.has(2) || !call[2].asBoolean()) return record;
+  if (call[0].form() != Form::Element) call.fail(0, Code::TypeMismatch, {"is no XML element"});
+  const XmlElement& element = call[0].asElement();
+  ObjectBuilder named(call.context, 1);
+  named.append(Value::text(element.markup.empty() ? element.name : XmlParts(element.markup).name), record);
+  return named.finish();
 }
 
 Value streamSetsWithoutAttributes(const Call& call) {

@@ -23,8 +23,10 @@ FlowStage describe(const Setting& stage) {
   const std::string_view kind = plugin["name"].text("no plugin");
   const std::string_view type = plugin["type"].text("transform");
   Role role = kind == "ValueMapper" && type == "transform" ? Role::Supported : Role::Unsupported;
-  if (type.ends_with("source") || type.ends_with("sink")) role = Role::Endpoint;
-  return {stage["name"].text(kind), role, stage, kind, plugin["label"].text(), {}, {}};
+  if (type.ends_with("source")) role = Role::Source;
+  if (type.ends_with("sink")) role = Role::Sink;
+  const std::string_view label = plugin["label"].text();
+  return {stage["name"].text(kind), role, stage, kind, label, {}, {}, label};
 }
 
 void connect(std::vector<FlowStage>& stages, const Setting& connections, const ImportRequest& request) {
@@ -65,22 +67,25 @@ void includeTables(const Value& given, const KeyIndex& used, MappingBuilder& map
 
 void importCdap(const ImportRequest& request, MappingBuilder& mapping) {
   const Setting root = request.report.root(request.json);
-  const Setting config = root["config"];
-  const std::vector<Setting> settings = (config.present() ? config["stages"] : root).oneOrMany();
+  // CDAP's Hub has pipelines without the wrapper.
+  const Setting config = root["config"].present() ? root["config"] : root;
+  const bool isPipeline = root["config"].present() || root["stages"].present();
+  const std::vector<Setting> settings = (isPipeline ? config["stages"] : root).oneOrMany();
   std::vector<FlowStage> stages;
   for (const Setting& stage : settings) stages.push_back(describe(stage));
-  if (config.present()) {
+  if (isPipeline) {
     connect(stages, config["connections"], request);
   } else {
     linkInOrder(stages);
-    if (stages.size() == 1 && stages.front().role == Role::Endpoint) stages.front().role = Role::Unsupported;
+    if (stages.size() == 1 && !stages.front().isProcessor()) stages.front().role = Role::Unsupported;
   }
+  offerStages(stages, mapping);
   if (request.report.failed()) return;
 
   if (!root["description"].text().empty())
     mapping.section("description", quoteJson(root["description"].text()));
   KeyIndex used;
-  for (const std::size_t position : chooseStages(stages, request.only, request.report)) {
+  for (const std::size_t position : chooseLine(stages, request.only, request.report)) {
     const Setting properties = pluginOf(settings[position])["properties"];
     mapping.beginStage(stages[position].name, properties["mapping"]);
     for (const std::string_view table :

@@ -95,7 +95,7 @@ constexpr Rule kRules[] = {
     {"concat", "jj", 'T', "_1 & _2"},
     {"contains startsWith endsWith", "tt", 'B', "~(_1, _2)"},
     {"replace", "ttt", 'T', "replace(_1, _2, _3)"},
-    {"replaceAll", "ttt", 'T', "replaceRegex(_1, _2, _3)"},
+    {"replaceAll", "ttt", 'T', "replaceRegex(_1, _2, _3)", 2},
     {"replaceFirst", "ttt", 'T', "compatReplaceFirst(_1, _2, _3)"},
     {"matches", "tt", 'B', "compatMatches(_1, _2)"},
     {"trim", "t", 'T', "compatTrim(_1)"},

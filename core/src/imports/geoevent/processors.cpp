@@ -95,6 +95,11 @@ void GeoProcessors::writeDefinitions(bool all) {
   if (!section.empty()) mapping_.section("definitions", section.finish());
 }
 
+const GeoField* GeoProcessors::findDefinition(std::string_view name) const {
+  const auto found = std::ranges::find(definitions_, javaTrim(name), &GeoField::name);
+  return std::ranges::count(definitions_, javaTrim(name), &GeoField::name) == 1 ? &*found : nullptr;
+}
+
 GeoProcessors::Property GeoProcessors::property(std::string_view name) const {
   for (const pugi::xml_node element : processor_.child("properties").children("property")) {
     if (element.attribute("name").value() == name)
@@ -127,7 +132,7 @@ const GeoField* GeoProcessors::definitionFor(const Property& name, Entries entri
     if (count > bestCount) best = &definition;
     bestCount = std::max(count, bestCount);
   }
-  if (best == nullptr && current_ && current_->name == name.text) return &*current_;
+  if (best == nullptr && known.definition && known.definition->name == name.text) return &*known.definition;
   if (best == nullptr && !name.text.empty())
     name.place.refuse(request_.report, Code::UnknownDefinition,
                       {name.name, ": the export has no definition '", name.text, "'"}, {speller.hint()});
@@ -214,8 +219,8 @@ void GeoProcessors::lowerMapper() {
     mapping_.step("conform", conform.text("onFailure", "setNull").text("onOther", "pass").finish());
     mapping_.blame("/conform/fields", inputs.place);
   }
-  current_ = GeoField(mapsRecords ? *to : *from);
-  isGuess_ = false;
+  known.definition = GeoField(mapsRecords ? *to : *from);
+  known.isGuess = false;
 }
 
 /// A calculator does not name the definition that it reads. The one that it produces has those fields too;
@@ -223,7 +228,7 @@ void GeoProcessors::lowerMapper() {
 void GeoProcessors::inferDefinition(std::string_view formula, std::string_view produced) {
   std::optional<Sorted> agreed;
   bool agree = true;
-  current_.reset();
+  known.definition.reset();
   for (const GeoField& definition : definitions_) {
     std::optional<Sorted> meaning;
     try {
@@ -231,17 +236,52 @@ void GeoProcessors::inferDefinition(std::string_view formula, std::string_view p
     } catch (const Failure&) {
       continue;
     }
-    isGuess_ = definition.name != produced;
-    if (!isGuess_) {
-      current_ = definition;
+    known.isGuess = definition.name != produced;
+    if (!known.isGuess) {
+      known.definition = definition;
       return;
     }
     agree = agree && (!agreed || printExpression(agreed->syntax) == printExpression(meaning->syntax));
     // One that also has the field that is written tells its type.
-    if (!agreed || definition.child(property("existingFieldName").text) != nullptr) current_ = definition;
+    if (!agreed || definition.child(property("existingFieldName").text) != nullptr)
+      known.definition = definition;
     agreed = std::move(meaning);
   }
-  if (!agree) current_.reset();
+  if (!agree) known.definition.reset();
+}
+
+/// With no definition to go by, a tag stands for whichever of the fields that have it a record holds.
+void GeoProcessors::resolveTags(const Property& origin, Syntax& formula) {
+  for (Syntax& child : formula.children) resolveTags(origin, child);
+  if (formula.type != Syntax::Type::Name) return;
+  const std::string tag = formula.text;
+  const auto added = std::find_if(known.tagged.rbegin(), known.tagged.rend(),
+                                  [&](const GeoField& field) { return field.tags.front() == tag; });
+  if (added != known.tagged.rend()) {
+    formula = fieldSyntax(added->name);
+    return;
+  }
+  KeyIndex seen;
+  std::vector<Syntax> fields;
+  std::string names;
+  for (const GeoField& definition : definitions_) {
+    const GeoField* const field = definition.child(tag);
+    if (field == nullptr || seen.add(request_.arena, field->name) < fields.size()) continue;
+    fields.push_back(fieldSyntax(field->name));
+    appendListed(names, field->name);
+  }
+  if (fields.size() == 1) formula = fields.front();
+  if (fields.size() > 1) formula = makeSyntax(Syntax::Type::Group, {}, {joinedSyntax("??", fields)});
+  const bool isTag = tag == "TRACK_ID" || tag == "GEOMETRY" || tag == "TIME_START" || tag == "TIME_END";
+  if (fields.size() > 1 || (fields.empty() && isTag)) {
+    origin.place.report(
+        request_.report,
+        makeWarning(
+            Code::UnknownDefinition,
+            {"the export does not say which definition this calculator reads, so the tag ", tag,
+             fields.empty() ? " is read as a field of that name" : " is the first that a record has of ",
+             names}));
+  }
 }
 
 void GeoProcessors::lowerCalculator() {
@@ -254,13 +294,15 @@ void GeoProcessors::lowerCalculator() {
                              {"It is 'New Field' or 'Existing Field'."});
   const std::string_view name = required(isNew ? "newFieldName" : "existingFieldName").text;
   const std::string_view produced = isNew ? property("newGeoEventDefinitionName").text : "";
-  if (!current_ || (isGuess_ && !fits(formula.text, *current_, request_.limits)))
+  if (!known.definition || (known.isGuess && !fits(formula.text, *known.definition, request_.limits)))
     inferDefinition(formula.text, produced);
-  const Sorted result =
-      translate(formula, formula.text, current_ ? &*current_ : nullptr, ", so it gives null")
+  Sorted result =
+      translate(formula, formula.text, known.definition ? &*known.definition : nullptr, ", so it gives null")
           .value_or(Sorted{literalSyntax("null"), 'O'});
+  if (!known.definition) resolveTags(formula, result.syntax);
 
-  const std::optional<GeoPath> existing = !isNew && current_ ? resolveGeoPath(*current_, name) : std::nullopt;
+  const std::optional<GeoPath> existing =
+      !isNew && known.definition ? resolveGeoPath(*known.definition, name) : std::nullopt;
   const GeoType* type = existing ? existing->field->type : nullptr;
   if (isNew) {
     const Property typeName = required("newFieldType");
@@ -273,29 +315,34 @@ void GeoProcessors::lowerCalculator() {
   Syntax value = type == nullptr || isNull ? result.syntax : convertGeoResult(result, *type);
   const bool isConstant = value.type == Syntax::Type::Literal || value.type == Syntax::Type::String;
   // Only a bare field, with no default, can leave the result missing.
-  const bool readsBare = result.sort == 'A' || (current_ && resolveGeoPath(*current_, formula.text));
+  const bool readsBare =
+      result.sort == 'A' || (known.definition && resolveGeoPath(*known.definition, formula.text));
   if (!isConstant) value = fill(readsBare ? "try(_1, null) ?? null" : "try(_1, null)", {value});
   const std::string target = existing ? printExpression(existing->syntax) : targetName(name);
   mapping_.moveTo(formula.place);
   mapping_.step("set", JsonObject().expression(target, value).finish());
 
-  if (!current_ || !isNew || type == nullptr) return;
-  std::erase_if(current_->children, [name](const GeoField& field) { return field.name == name; });
-  current_->children.push_back({.name = name, .type = type, .tags = {property("newFieldTag").text}});
-  current_->name = produced;
+  if (!known.definition && isNew)
+    known.tagged.push_back({.name = name, .tags = {property("newFieldTag").text}});
+  if (!known.definition || !isNew || type == nullptr) return;
+  std::erase_if(known.definition->children, [name](const GeoField& field) { return field.name == name; });
+  known.definition->children.push_back({.name = name, .type = type, .tags = {property("newFieldTag").text}});
+  known.definition->name = produced;
 }
 
 void GeoProcessors::lowerReducer() {
   std::string paths;
   for (const std::string_view name : splitEntries(required("fields").text)) {
-    const std::optional<GeoPath> path = current_ ? resolveGeoPath(*current_, name) : std::nullopt;
+    const std::optional<GeoPath> path =
+        known.definition ? resolveGeoPath(*known.definition, name) : std::nullopt;
     const std::string target = path ? printExpression(path->syntax) : targetName(name);
     if (!name.empty()) appendListed(paths, quoteJson(target), ",");
     if (!path || path->syntax.type != Syntax::Type::Name) continue;
-    current_->children.erase(current_->children.begin() + (path->field - current_->children.data()));
+    known.definition->children.erase(known.definition->children.begin() +
+                                     (path->field - known.definition->children.data()));
   }
   if (!paths.empty()) mapping_.step("remove", concat({"[", paths, "]"}));
-  if (current_) current_->name = property("eventDefinitionName").text;
+  if (known.definition) known.definition->name = property("eventDefinitionName").text;
 }
 
 }  // namespace fieldwright

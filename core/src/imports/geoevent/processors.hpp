@@ -25,6 +25,19 @@ class GeoProcessors {
   /// Writes the definitions that the steps use, or all of them.
   void writeDefinitions(bool all);
 
+  /// Null unless just one definition has that name.
+  [[nodiscard]] const GeoField* findDefinition(std::string_view name) const;
+
+  /// What is known of the records that reach the next processor.
+  struct Known {
+    std::optional<GeoField> definition;
+    /// No processor names that definition, so a formula that does not fit it may be meant for another.
+    bool isGuess = false;
+    /// The fields that calculators have added with a tag, while the definition was unknown.
+    std::vector<GeoField> tagged;
+  };
+  Known known;
+
  private:
   struct Property {
     std::string_view name;
@@ -46,6 +59,7 @@ class GeoProcessors {
   void lowerMapper();
   void lowerCalculator();
   void lowerReducer();
+  void resolveTags(const Property& origin, Syntax& formula);
   void inferDefinition(std::string_view formula, std::string_view produced);
 
   const ImportRequest& request_;
@@ -54,10 +68,6 @@ class GeoProcessors {
   const std::vector<GeoField> definitions_;
   /// The native definitions so far: each one's name and JSON.
   std::vector<std::pair<std::string, std::string>> used_;
-  /// The definition of the records that reach the processor, if it is known.
-  std::optional<GeoField> current_;
-  /// No processor names `current_`: it only fitted a formula.
-  bool isGuess_ = false;
   pugi::xml_node processor_;
 };
 

@@ -11,6 +11,7 @@
 #include "imports/formula.hpp"
 #include "imports/streamsets/el_rules.hpp"
 #include "number/number.hpp"
+#include "time/format.hpp"
 
 namespace fieldwright {
 namespace {
@@ -84,9 +85,29 @@ void refineTypeTest(const Syntax& node, std::span<const Sorted> sides, ElValue& 
   }
 }
 
-/// `a['b']` is written `a.b`.
+/// Whether `formatTime` writes what SimpleDateFormat does.
+bool isPlainDatePattern(std::string_view pattern) {
+  constexpr std::string_view kSame = " yy yyyy M MM MMM MMMM d dd EEE EEEE H HH h hh m mm s ss SSS a ";
+  for (std::size_t at = 0, end = 0; at < pattern.size(); at = end) {
+    end = std::min(pattern.find_first_not_of(pattern[at], at), pattern.size());
+    if (std::string_view(" -/.,:_").find(pattern[at]) == std::string_view::npos &&
+        kSame.find(concat({" ", pattern.substr(at, end - at), " "})) == std::string_view::npos)
+      return false;
+  }
+  try {
+    const TimePattern checked(pattern);
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
+/// `a['b']` is written `a.b`, and a date by the plain function where that can be done.
 void tidy(Syntax& syntax) {
   for (Syntax& child : syntax.children) tidy(child);
+  if (syntax.type == Type::Call && syntax.text == "compatFormatDate" && syntax.children.size() == 2 &&
+      syntax.children[1].type == Type::String && isPlainDatePattern(syntax.children[1].text))
+    syntax.text = "formatTime";
   if (syntax.type != Type::Index || syntax.children[1].type != Type::String) return;
   syntax = memberSyntax(std::move(syntax.children[0]), syntax.children[1].text);
 }
@@ -113,19 +134,42 @@ Syntax elFieldAt(const Syntax& path) {
 ElValue ElTranslator::translate(std::string_view source, ElScope scope, char fieldSort) {
   source_ = source;
   scope_ = scope;
+  FormulaGrammar grammar = kGrammar;
+  if (scope == ElScope::Rename) grammar.nameCharacters = "$";
   std::vector<ElValue> parts;
   for (std::size_t offset = 0; offset < source.size();) {
     const std::size_t opening = std::min(source.find("${", offset), source.size());
-    if (opening > offset) parts.push_back({{stringSyntax(source.substr(offset, opening - offset)), 'T'}});
+    if (opening > offset) parts.push_back({{text(source.substr(offset, opening - offset)), 'T'}});
     offset = opening + 2;
     if (opening == source.size()) break;
-    parts.push_back(lower(parseEmbeddedFormula(source, offset, '}', kGrammar, depthLimit_), fieldSort));
+    parts.push_back(lower(parseEmbeddedFormula(source, offset, '}', grammar, depthLimit_), fieldSort));
     tidy(parts.back().syntax);
   }
   if (parts.size() == 1) return std::move(parts.front());
   std::vector<Syntax> pieces;
   for (const ElValue& part : parts) pieces.push_back(coerce('j', part));
   return {{pieces.empty() ? stringSyntax("") : joinedSyntax("&", pieces), 'T'}};
+}
+
+Syntax ElTranslator::text(std::string_view literal) const {
+  std::vector<Syntax> pieces;
+  for (std::size_t at = 0; scope_ == ElScope::Rename && at + 1 < literal.size();) {
+    if (literal[at] != '$' || !isDigit(literal[at + 1])) {
+      ++at;
+      continue;
+    }
+    if (at > 0) pieces.push_back(stringSyntax(literal.substr(0, at)));
+    pieces.push_back(group(literal[at + 1]));
+    literal.remove_prefix(std::exchange(at, 0) + 2);
+  }
+  if (!literal.empty() || pieces.empty()) pieces.push_back(stringSyntax(literal));
+  return joinedSyntax("&", pieces);
+}
+
+Syntax ElTranslator::group(char digit) const {
+  if (static_cast<std::uint32_t>(digit - '0') > groupCount)
+    fail(Code::BadRegex, {"the source has no group ", {&digit, 1}});
+  return fill("groups[_1]", {literalSyntax({&digit, 1})});
 }
 
 Syntax ElTranslator::coerce(char parameter, const Sorted& value) {
@@ -141,7 +185,7 @@ ElValue ElTranslator::lower(const Syntax& node, char fieldSort) {
     case Type::Literal:
       return {literal(node.text, exactTypes_)};
     case Type::String:
-      return {{stringSyntax(node.text), 'T'}};
+      return {{text(node.text), 'T'}};
     case Type::Name:
       return {name(node, fieldSort)};
     case Type::Field:
@@ -158,6 +202,8 @@ Sorted ElTranslator::name(const Syntax& node, char fieldSort) const {
     if (constant.name == node.text) return {constant.syntax, 'T'};
     speller.consider(constant.name);
   }
+  if (node.text.size() == 2 && node.text[0] == '$' && isDigit(node.text[1]))
+    return {fill("compatToNumber(_1)", {group(node.text[1])}), 'N'};
   if (node.text == "NULL") return literal("null");
   if (node.text == "fields" && scope_ == ElScope::Aggregation)
     return {fill("$values"), fieldSort == 'I' && !exactTypes_ ? 'H' : 'G'};
@@ -201,7 +247,8 @@ ElValue ElTranslator::call(const Syntax& node, char fieldSort) {
     implied.push_back(argument.implied);
     arguments.push_back(std::move(argument));
   }
-  const bool readsRecord = name.starts_with("record:") && !arguments.empty();
+  const bool readsRecord =
+      name.starts_with("record:") && !name.starts_with("record:attribute") && !arguments.empty();
   if (readsRecord) arguments[0] = {elFieldAt(coerce('t', arguments[0])), 'F'};
   if ((readsRecord && !name.starts_with("record:fieldAttribute")) || name == "f:parent" ||
       name.find("Sibling") != std::string_view::npos)
@@ -209,6 +256,8 @@ ElValue ElTranslator::call(const Syntax& node, char fieldSort) {
 
   ElValue result{apply(node, arguments)};
   if (name == "f:value") result.sort = fieldSort;
+  result.isDate = name.starts_with("time") && !name.starts_with("time:extractString") &&
+                  !name.starts_with("time:extractLong") && !name.ends_with("ToMilliseconds");
   if (node.type != Type::Binary) return result;
   if (name == "and") result.implied = implied[1] != 'A' ? implied[1] : implied[0];
   if (name == "or") result.implied = eitherSort(implied[0], implied[1]);
@@ -220,6 +269,9 @@ void ElTranslator::checkScope(const Syntax& node) const {
   if (node.text.starts_with("f:") && scope_ != ElScope::Field)
     failFormula(source_, node, Code::UnknownFunction,
                 {node.text, " works only in the conditional and mapping expressions"});
+  if (node.text.starts_with("record:") && scope_ == ElScope::Rename)
+    failFormula(source_, node, Code::UnknownFunction,
+                {node.text, " does not work here, as there is no record"});
   const bool aggregates = node.text == "sum" || node.text == "min" || node.text == "max";
   if (aggregates && scope_ != ElScope::Aggregation)
     failFormula(source_, node, Code::UnknownFunction,

@@ -13,15 +13,24 @@ namespace fieldwright {
 /// A pipeline's constant, and the native expression that stands for it.
 struct ElConstant {
   std::string_view name;
+  std::string_view text;
   SyntaxLeaf syntax;
 };
 
 /// What an expression is evaluated for, which decides the functions that it may call.
-enum class ElScope : std::uint8_t { Record, Field, Aggregation };
+enum class ElScope : std::uint8_t {
+  Record,
+  Field,
+  Aggregation,
+  /// A Field Renamer's target, in which `$1` is an item of the list `groups`.
+  Rename,
+};
 
 struct ElValue : Sorted {
   /// For a condition: the sort that the current field has whenever it is true.
   char implied = 'A';
+  /// StreamSets would give it the type DATETIME.
+  bool isDate = false;
 };
 
 class ElTranslator {
@@ -37,6 +46,8 @@ class ElTranslator {
 
   /// Whether an expression so far has read a field other than the current one.
   bool readsOtherFields = false;
+  /// The groups that a Field Renamer's source has.
+  std::uint32_t groupCount = 0;
 
  private:
   ElValue lower(const Syntax& node, char fieldSort);
@@ -44,6 +55,8 @@ class ElTranslator {
   ElValue member(const Syntax& node, char fieldSort);
   [[nodiscard]] Sorted name(const Syntax& node, char fieldSort) const;
   [[nodiscard]] Sorted apply(const Syntax& node, std::span<const Sorted> arguments) const;
+  [[nodiscard]] Syntax text(std::string_view literal) const;
+  [[nodiscard]] Syntax group(char digit) const;
   void checkScope(const Syntax& node) const;
 
   std::span<const ElConstant> constants_;

@@ -102,6 +102,24 @@ constexpr Rule kRules[] = {
     {"record:fieldAttribute", "Ft", 'S', "compatAttribute(_1, _2)"},
     {"record:fieldAttributeOrDefault", "Ftt", 'T', "compatAttribute(_1, _2) ?? _3"},
 
+    // A stage reads `$header` in place of `$attributes` once one before it has set any.
+    {"record:attribute", "t", 'S', "text($attributes[_1]) ?? null"},
+    {"record:attributeOrDefault", "tt", 'T', "text($attributes[_1]) ?? _2"},
+    {"record:eventType", "", 'S', "text($attributes.`sdc.event.type`) ?? null"},
+
+    {"time:now timestamp:nowDate", "", 'L', "now()"},
+    {"time:createDateFromStringTZ", "ttt", 'A', "try(compatParseDate(_1, _3, _2), null)"},
+    {"time:extractDateFromString", "tt", 'A', "if(_1 == '', null, compatParseDate(_1, _2))"},
+    {"time:extractStringFromDate", "Nt", 'T', "compatFormatDate(_1, _2)"},
+    {"time:extractStringFromDate", "mt", 'T', "compatFormatDate(_1, _2) ?? ''"},
+    {"time:extractStringFromDateTZ", "mtt", 'T', "compatFormatDate(_1, _3, _2) ?? ''"},
+    {"time:extractLongFromDate", "mt", 'L',
+     "compatToLong(replaceRegex(compatFormatDate(_1, _2), '[^0-9]', ''))"},
+    {"time:millisecondsToDateTime time:dateTimeToMilliseconds", "i", 'L', "_1"},
+    {"time:trimTime", "m", 'M', "startOfDay(_1)"},
+    {"time:trimDate", "m", 'M', "timeOfDay(_1)"},
+    {"uuid:uuid", "", 'T', "uuid()"},
+
     {"str:toUpper", "t", 'T', "upper(_1)"},
     {"str:toLower", "t", 'T', "lower(_1)"},
     {"str:trim", "t", 'T', "compatTrim(_1)"},
@@ -114,7 +132,7 @@ constexpr Rule kRules[] = {
     {"str:substring", "tii", 'T', "compatSlice(_1, _2, _3)"},
     {"str:truncate", "ti", 'T', "compatSlice(_1, 0, _2)"},
     {"str:replace", "ttt", 'T', "replace(_1, _2, _3)"},
-    {"str:replaceAll", "ttt", 'T', "replaceRegex(_1, _2, _3)"},
+    {"str:replaceAll", "ttt", 'T', "replaceRegex(_1, _2, _3)", 2},
     {"str:matches", "tt", 'B', "compatMatches(_1, _2)"},
     {"str:regExCapture", "tti", 'S', "compatCapture(_1, _2, _3)"},
     {"str:split", "tt", 'A', "filter(map(split(_1, _2), part => trim(part)), part => part != '')"},

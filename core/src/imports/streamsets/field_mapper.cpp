@@ -1,20 +1,15 @@
-#include "imports/streamsets/field_mapper.hpp"
-
+// The Field Mapper.
 #include <algorithm>
-#include <optional>
 #include <string>
-#include <utility>
 
 #include "base/spelling.hpp"
 #include "functions/compat/streamsets_path.hpp"
-#include "imports/expressions.hpp"
+#include "imports/streamsets/processors.hpp"
 #include "record/operations.hpp"
 #include "record/path.hpp"
 
 namespace fieldwright {
 namespace {
-
-constexpr std::string_view kSettingPrefix = "fieldMapperConfig.";
 
 struct StageOption {
   std::string_view name;
@@ -34,15 +29,6 @@ constexpr StageOption kOptions[] = {
     {"stageRecordPreconditions", Kind::List},
 };
 
-/// The values of an option with three, the default first, and what each is called natively.
-struct Choice {
-  std::string_view name;
-  std::string_view native;
-};
-using Choices = Choice[3];
-constexpr Choices kModes = {{"FIELD_VALUES", "values"}, {"FIELD_NAMES", "names"}, {"FIELD_PATHS", "paths"}};
-constexpr Choices kOnError = {{"TO_ERROR", "reject"}, {"DISCARD", "filter"}, {"STOP_PIPELINE", "stop"}};
-
 /// Whether a condition coerces a value in a way that can fail.
 bool canFail(const Syntax& syntax) {
   for (const std::string_view name : {"compatCompare", "compatCalculate", "compatToDouble", "compatToNumber",
@@ -54,36 +40,17 @@ bool canFail(const Syntax& syntax) {
 
 class FieldMapperStage {
  public:
-  FieldMapperStage(const ImportRequest& request, const Setting& stage, const StageSurroundings& surroundings,
-                   MappingBuilder& mapping)
-      : report_(request.report),
-        workspace_(request.arena, request.limits),
-        stage_(stage),
-        hidesAttributes_(surroundings.hidesAttributes),
-        mapping_(mapping),
-        translator_(surroundings.constants, request.limits.depth, surroundings.exactTypes) {}
+  explicit FieldMapperStage(Stage& stage) : stage_(stage), report_(stage.report) {}
 
   void lower() {
-    const Setting configuration = stage_["configuration"];
-    if (configuration.present() && !report_.check(configuration, "object[]")) return;
-    for (const Setting& entry : configuration.children()) checkEntry(entry);
-    onError_ = choice(option("stageOnRecordError"), kOnError);
-    for (const Setting& path : option("stageRequiredFields").children()) requireField(path);
-    for (const Setting& condition : option("stageRecordPreconditions").children()) {
-      if (!report_.check(condition, "text") || condition.text().empty()) continue;
-      const ElValue test = translate(condition, "stageRecordPreconditions", 'b', ElScope::Record);
-      require(condition, test.syntax, {"the record does not meet the precondition ", condition.text()});
-    }
-    translator_.readsOtherFields = false;
+    for (const Setting& entry : stage_.setting["configuration"].children()) checkEntry(entry);
     walk();
+    RecordFacts& facts = stage_.scope.facts;
+    facts.attributesInDoubt = !facts.attributes.empty();
   }
 
  private:
-  [[nodiscard]] Setting option(std::string_view name) const {
-    Setting setting = configured(stage_, name.starts_with("stage") ? name : concat({kSettingPrefix, name}));
-    setting.key = name;
-    return setting;
-  }
+  [[nodiscard]] Setting option(std::string_view name) const { return stage_.option(name); }
 
   void checkEntry(const Setting& entry) {
     const std::string_view name = entry["name"].text();
@@ -100,53 +67,15 @@ class FieldMapperStage {
     report_.error(entry, Code::UnknownKey, {"the Field Mapper has no option '", name, "'"}, {speller.hint()});
   }
 
-  std::string_view choice(const Setting& setting, const Choices& choices) {
-    for (const Choice& candidate : choices) {
-      if (setting.text(choices[0].name) == candidate.name) return candidate.native;
-    }
-    report_.error(setting, Code::BadOption, {setting.key, " cannot be '", setting.text(), "'"},
-                  {"It is ", choices[0].name, ", ", choices[1].name, " or ", choices[2].name, "."});
-    return choices[0].native;
-  }
-
-  /// `parameter` is what the result is coerced to. After a mistake it is null.
-  ElValue translate(const Setting& setting, std::string_view name, char parameter, ElScope scope,
-                    char fieldSort = 'A', std::string_view fallback = {}) {
-    try {
-      ElValue value = translator_.translate(setting.text(fallback), scope, fieldSort);
-      value.syntax = ElTranslator::coerce(parameter, value);
-      return value;
-    } catch (Failure& failure) {
-      failure.diagnostic.message = concat({name, ": ", failure.diagnostic.message});
-      Place(setting).report(report_, std::move(failure.diagnostic));
-      return {{literalSyntax("null"), '0'}};
-    }
-  }
-
-  void requireField(const Setting& path) {
-    if (!path.value.isText() || parseStreamSetsPath(workspace_, path.text()).isMissing())
-      report_.error(path, Code::BadOption, {"stageRequiredFields: ", previewValue(path.value), " is no path"},
-                    {kStreamSetsPathHint});
-    require(path, fill("exists(_1)", {elFieldAt(stringSyntax(path.text()))}),
-            {"the record lacks the required field ", path.text()});
-  }
-
-  void require(const Setting& origin, const Syntax& test, Parts message) {
-    mapping_.moveTo(origin);
-    const Syntax caught = test.text == "exists" ? test : fill("try(_1, false)", {test});
-    if (onError_ == "reject") {
-      mapping_.step("require",
-                    JsonObject().expression("that", test).text("message", concat(message)).finish());
-    } else if (onError_ == "filter") {
-      mapping_.step("filter", expressionJson(caught));
-    } else {
-      mapping_.step("require",
-                    expressionJson(fill("_1 or compatStop(_2)", {caught, stringSyntax(concat(message))})));
-    }
+  ElValue translate(const Setting& setting, char parameter, ElScope scope, char fieldSort = 'A',
+                    std::string_view fallback = {}) {
+    return stage_.translate(setting, setting.key, setting.text(fallback), parameter, scope, fieldSort);
   }
 
   void walk() {
-    const std::string_view on = choice(option("operateOn"), kModes);
+    const std::string_view mode =
+        stage_.choice(option("operateOn"), {"FIELD_VALUES", "FIELD_NAMES", "FIELD_PATHS"});
+    const std::string_view on = mode == "FIELD_VALUES" ? "values" : mode == "FIELD_NAMES" ? "names" : "paths";
     const Setting condition = option("conditionalExpression");
     const Setting target = option("mappingExpression");
     const Setting aggregation = option("aggregationExpression");
@@ -157,33 +86,32 @@ class FieldMapperStage {
     JsonObject each;
     each.text("on", on);
     ElValue where{{literalSyntax("true"), 'B'}};
-    if (!condition.text().empty()) where = translate(condition, condition.key, 'b', ElScope::Field);
-    addCondition(each, where.syntax);
-    const Syntax to = translate(target, target.key, on == "values" ? 'v' : 't', ElScope::Field, where.implied,
-                                "${f:value()}")
-                          .syntax;
-    each.expression("to", on == "paths" ? pathFrom(to, target) : to);
-    if (on == "values" && translator_.readsOtherFields) each.json("live", "true");
+    if (!condition.text().empty()) where = translate(condition, 'b', ElScope::Field);
+    addCondition(each, stage_.scope.use(where.syntax));
+    const Syntax to =
+        translate(target, on == "values" ? 'v' : 't', ElScope::Field, where.implied, "${f:value()}").syntax;
+    each.json("to", stage_.json(on == "paths" ? pathFrom(to, target) : to));
+    if (on == "values" && stage_.translator.readsOtherFields) each.json("live", "true");
     // It must be valid even where it is not used.
     const Syntax aggregate =
-        translate(aggregation, aggregation.key, 'v', ElScope::Aggregation, where.implied, "${fields}").syntax;
-    if (on == "paths") each.expression("aggregate", aggregation.text("-").empty() ? placement() : aggregate);
+        translate(aggregation, 'v', ElScope::Aggregation, where.implied, "${fields}").syntax;
+    if (on == "paths")
+      each.json("aggregate", stage_.json(aggregation.text("-").empty() ? placement() : aggregate));
     if (on != "values" && option("maintainOriginalPaths").flag()) each.json("keep", "true");
     if (on == "names") each.text("onCollision", "overwrite");
     if (on == "names" && canFail(where.syntax)) each.json("testUnnamed", "true");
-    if (onError_ != "reject") each.text("onFailure", onError_);
+    if (stage_.onError() != "reject") each.text("onFailure", stage_.onError());
 
-    mapping_.moveTo(stage_);
-    mapping_.step("each", each.finish());
-    mapping_.blame("/each/where", condition);
-    mapping_.blame("/each/to", target);
-    mapping_.blame("/each/aggregate", aggregation);
+    stage_.step(stage_.setting, "each", each.finish());
+    stage_.scope.mapping.blame("/each/where", condition);
+    stage_.scope.mapping.blame("/each/to", target);
+    stage_.scope.mapping.blame("/each/aggregate", aggregation);
   }
 
   void addCondition(JsonObject& each, const Syntax& test) const {
     const bool always = test.type == Syntax::Type::Literal && test.text == "true";
     const Syntax visible = fill("not startsWith($name, _1)", {stringSyntax(kStreamSetsAttributePrefix)});
-    if (hidesAttributes_) {
+    if (stage_.scope.hidesAttributes) {
       each.expression("where", always ? visible : fill("_1 and _2", {visible, test}));
     } else if (!always) {
       each.expression("where", test);
@@ -192,7 +120,7 @@ class FieldMapperStage {
 
   Syntax pathFrom(const Syntax& text, const Setting& origin) {
     if (text.type == Syntax::Type::String) {
-      const Value steps = parseStreamSetsPath(workspace_, text.text);
+      const Value steps = parseStreamSetsPath(stage_.workspace, text.text);
       if (steps.isList() && !steps.items().empty()) return stringSyntax(pathText(steps.items()));
       report_.warn(origin, Code::BadPath,
                    {"mappingExpression: '", text.text, "' is no field's path, so records that use it fail"},
@@ -212,28 +140,14 @@ class FieldMapperStage {
                 {intoList});
   }
 
+  Stage& stage_;
   Report& report_;
-  Workspace workspace_;
-  const Setting& stage_;
-  bool hidesAttributes_;
-  MappingBuilder& mapping_;
-  ElTranslator translator_;
-  std::string_view onError_;
 };
 
 }  // namespace
 
-Setting configured(const Setting& owner, std::string_view name) {
-  Setting found{Value(), owner.pointer, {}};
-  for (const Setting& entry : owner["configuration"].children()) {
-    if (entry["name"].text() == name) found = entry["value"];
-  }
-  return found;
-}
-
-void lowerFieldMapper(const ImportRequest& request, const Setting& stage,
-                      const StageSurroundings& surroundings, MappingBuilder& mapping) {
-  FieldMapperStage(request, stage, surroundings, mapping).lower();
+void lowerFieldMapper(Stage& stage) {
+  FieldMapperStage(stage).lower();
 }
 
 }  // namespace fieldwright

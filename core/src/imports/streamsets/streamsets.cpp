@@ -1,197 +1,163 @@
 #include "imports/streamsets/streamsets.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "functions/compat/streamsets_path.hpp"
-#include "imports/expressions.hpp"
-#include "imports/flow.hpp"
-#include "imports/streamsets/field_mapper.hpp"
+#include "imports/branches.hpp"
+#include "imports/streamsets/origin.hpp"
+#include "imports/streamsets/pipeline.hpp"
+#include "imports/streamsets/processors.hpp"
 #include "json/json.hpp"
-#include "record/operations.hpp"
-#include "syntax/lexer.hpp"
 
 namespace fieldwright {
 namespace {
 
-using Role = FlowStage::Role;
+// What travels beside a record.
+constexpr std::uint8_t kAttributes = 1;
+constexpr std::uint8_t kHiddenTypes = 2;
 
-constexpr std::string_view kFieldMapper =
-    "com_streamsets_pipeline_stage_processor_mapper_FieldMapperDProcessor";
-
-bool isOfType(const Setting& stage, std::string_view type, std::string_view classSuffix) {
-  const Setting stated = stage["uiInfo"]["stageType"];
-  return stated.value.isText() ? stated.text() == type : stage["stageName"].text().ends_with(classSuffix);
-}
-
-bool isOrigin(const Setting& stage) {
-  return isOfType(stage, "SOURCE", "Source");
-}
-
-FlowStage describeStage(const Setting& stage) {
-  const std::string_view className = stage["stageName"].text("no stageName");
-  const std::string_view kind = className.substr(className.rfind('_') + 1);
-  const std::string_view label = stage["uiInfo"]["label"].text();
-  const bool isEndpoint =
-      isOrigin(stage) || isOfType(stage, "TARGET", "Target") || isOfType(stage, "EXECUTOR", "Executor");
-  return {.name = stage["instanceName"].text(label.empty() ? kind : label),
-          .role = className == kFieldMapper ? Role::Supported
-                  : isEndpoint              ? Role::Endpoint
-                                            : Role::Unsupported,
-          .place = stage,
-          .kind = kind,
-          .alias = label};
-}
-
-/// Event lanes carry no records, so they link nothing.
-void linkByLanes(Arena& arena, std::span<const Setting> stages, std::span<FlowStage> flow) {
-  KeyIndex lanes;
-  std::vector<std::size_t> writers;
-  for (std::size_t position = 0; position < stages.size(); ++position) {
-    for (const Setting& lane : stages[position]["outputLanes"].children()) {
-      if (lanes.add(arena, lane.text()) == writers.size()) writers.push_back(position);
-    }
+bool holdsText(const Value& value, Parts words) {
+  if (value.isText()) {
+    return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+      return value.asText().find(word) != std::string_view::npos;
+    });
   }
-  for (std::size_t position = 0; position < stages.size(); ++position) {
-    for (const Setting& lane : stages[position]["inputLanes"].children()) {
-      const std::uint32_t number = lanes.find(lane.text());
-      if (number != KeyIndex::kAbsent) flow[writers[number]].next.push_back(position);
-    }
-  }
+  if (value.isList())
+    return std::ranges::any_of(value.items(), [&](const Value& item) { return holdsText(item, words); });
+  return value.isObject() && std::ranges::any_of(value.members(), [&](const Member& member) {
+           return holdsText(member.value, words);
+         });
 }
 
-/// An origin keeps its data format's options in a service or among its own, under a prefix that varies.
-Setting formatOption(const Setting& origin, std::string_view name) {
-  std::vector<Setting> owners = origin["services"].children();
-  owners.push_back(origin);
-  for (const Setting& owner : owners) {
-    for (const Setting& entry : owner["configuration"].children()) {
-      const std::string_view key = entry["name"].text();
-      if (key.substr(key.rfind('.') + 1) == name) return entry["value"];
-    }
-  }
-  return {Value(), origin.pointer, {}};
+/// Whether any of a stage's options holds one of these words. To say so needlessly costs only plainness.
+bool says(const Setting& stage, Parts words) {
+  return std::ranges::any_of(stage["configuration"].children(),
+                             [&](const Setting& entry) { return holdsText(entry["value"].value, words); });
 }
 
-/// Whether any of a stage's expressions holds that text. To say so needlessly costs only plainness.
-bool says(const Setting& stage, std::string_view text) {
-  for (const Setting& entry : stage["configuration"].children()) {
-    for (const Setting& value : entry["value"].oneOrMany()) {
-      if (value.text().find(text) != std::string_view::npos) return true;
+bool setsAttributes(const Setting& stage) {
+  for (const char* option : {"headerAttributeConfigs", "fieldAttributeConfigs"}) {
+    for (const Setting& row : configured(stage, option).children()) {
+      if (!row["attributeToSet"].text().empty()) return true;
     }
   }
   return false;
 }
 
-class PipelineImporter {
+class PipelineImporter final : public FlowLowering {
  public:
   PipelineImporter(const ImportRequest& request, MappingBuilder& mapping)
-      : request_(request), mapping_(mapping) {}
+      : request_(request), mapping_(mapping), graph_(readStageGraph(request)), scope_(request, mapping) {}
 
   void import() {
-    const Setting root = request_.report.root(request_.json);
-    const Setting pipeline = root["pipelineConfig"].present() ? root["pipelineConfig"] : root;
-    const bool isPipeline = root["pipelineConfig"].present() || root["stages"].present();
-    if (isPipeline && !pipeline["stages"].value.isList())
-      request_.report.error(pipeline, Code::BadOption, {"the pipeline has no list of 'stages'"});
-    stages_ = isPipeline ? pipeline["stages"].children() : root.oneOrMany();
-    for (const Setting& stage : stages_) flow_.push_back(describeStage(stage));
-    isPipeline ? linkByLanes(request_.arena, stages_, flow_) : linkInOrder(flow_);
-    line_ = chooseStages(flow_, request_.only, request_.report);
+    offerStages(graph_.flow, mapping_);
+    if (request_.report.failed()) return;
+    chosen_ = chooseFlow(graph_.flow, request_.only, request_.report);
+    if (graph_.settings.present()) {
+      const Setting title = graph_.settings["title"];
+      if (!title.text().empty()) mapping_.section("description", toJson(title.value));
+      scope_.readConstants(configured(graph_.settings, "constants"));
+    }
+    survey();
+    const auto origin = std::ranges::find(graph_.flow, Role::Source, &FlowStage::role);
+    if (origin != graph_.flow.end()) {
+      mapping_.beginStage(origin->title(), origin->place);
+      lowerOrigin(scope_, stageAt(static_cast<std::size_t>(origin - graph_.flow.begin())),
+                  readsFieldAttributes_);
+      mapping_.endPreamble();
+    }
+    chosen_.isLine ? lowerLine() : lowerWholeFlow(graph_.flow, chosen_, *this, mapping_, request_.report);
+    scope_.writeDefinitions();
+  }
 
-    if (!pipeline["title"].text().empty()) mapping_.section("description", toJson(pipeline["title"].value));
-    const auto origin = std::find_if(stages_.begin(), stages_.end(), isOrigin);
-    if (origin != stages_.end()) readOrigin(*origin);
-    if (isPipeline) readConstants(configured(pipeline, "constants"));
-    lowerStages();
+  void lower(std::size_t position) override {
+    const FlowStage& stage = graph_.flow[position];
+    if (stage.role == Role::Supported) {
+      scope_.exactTypes = needsExactTypes_[position];
+      lowerProcessor(scope_, stageAt(position));
+    } else if (stage.role == Role::Reject) {
+      mapping_.step("require", JsonObject()
+                                   .json("that", "false")
+                                   .text("message", concat({"the record was sent to '", stage.name, "'"}))
+                                   .finish());
+    } else if (stage.role == Role::Sink) {
+      Stage(scope_, stageAt(position)).checkRequirements();
+    }
+  }
+
+  void beforeOutput() override {
+    if (scope_.hidesAttributes) mapping_.step("select", expressionJson(fill("compatWithoutAttributes($)")));
+  }
+
+  std::optional<Syntax> conditionOf(std::size_t gate) override {
+    Stage selector(scope_, stageAt(gate));
+    return scope_.use(laneCondition(selector, graph_.parts[gate].row));
+  }
+
+  void enterBranch() override { outerFacts_.push_back(scope_.facts); }
+
+  void leaveBranch() override {
+    scope_.facts = std::move(outerFacts_.back());
+    outerFacts_.pop_back();
   }
 
  private:
-  /// The number of stages up to the last that says it.
-  [[nodiscard]] std::size_t stagesUntilLastSaying(std::string_view text) const {
-    std::size_t count = line_.size();
-    while (count > 0 && !says(stages_[line_[count - 1]], text)) --count;
-    return count;
-  }
+  using Role = FlowStage::Role;
 
-  void readOrigin(const Setting& origin) {
-    const Setting format = formatOption(origin, "dataFormat");
-    if (format.text() == "XML") {
-      readXmlOrigin(origin);
-    } else if (format.text("JSON") != "JSON") {
-      request_.report.warn(
-          format, Code::Unsupported,
-          {"the origin's ", format.text(), " format is not imported: records are read as JSON"},
-          {"Choose another format with the option 'input' (--from)."});
+  [[nodiscard]] const Setting& stageAt(std::size_t position) const { return graph_.parts[position].stage; }
+
+  /// Finds out what each stage needs of those before it.
+  void survey() {
+    needsExactTypes_.resize(graph_.flow.size());
+    bool laterReadsTypes = false;
+    readsFieldAttributes_ = std::ranges::any_of(chosen_.order, [this](std::size_t position) {
+      return graph_.flow[position].isProcessor() &&
+             says(stageAt(position), {"fieldAttribute", "f:attribute", "attributes"});
+    });
+    for (auto position = chosen_.order.rbegin(); position != chosen_.order.rend(); ++position) {
+      FlowStage& flow = graph_.flow[*position];
+      const Setting& stage = stageAt(*position);
+      if (flow.role == Role::Sink && holdsText(configured(stage, "stageRecordPreconditions").value, {"${"}))
+        flow.uses = kAttributes;
+      if (flow.role != Role::Supported) continue;
+      const auto lower = findProcessor(stage)->lower;
+      needsExactTypes_[*position] = laterReadsTypes || says(stage, {"record:type", "BY_TYPE"});
+      laterReadsTypes = laterReadsTypes || says(stage, {":type", ".type", "'type'", "\"type\"", "BY_TYPE"});
+      if (setsAttributes(stage) || readsFieldAttributes_) flow.changes |= kAttributes;
+      if (says(stage, {"ttribute", "eventType"})) flow.uses |= kAttributes;
+      if (lower != lowerSelector && lower != lowerRemover && lower != lowerMasker)
+        flow.changes |= kHiddenTypes;
+      if (lower == lowerConverter && says(stage, {"STRING", "BY_TYPE"})) flow.uses |= kHiddenTypes;
     }
   }
 
-  void readXmlOrigin(const Setting& origin) {
-    const Setting keepsRoot = formatOption(origin, "preserveRootElement");
-    if (keepsRoot.flag())
-      request_.report.error(keepsRoot, Code::Unsupported, {"preserveRootElement is not supported"},
-                            {"Turn it off, and leave the root element out of the stages' paths."});
-    JsonObject input = JsonObject().text("format", "xml");
-    const Setting element = formatOption(origin, "xmlRecordElement");
-    const std::string_view path = element.text();
-    if (path.find_first_of("[(@") != std::string_view::npos || path.find("//") != std::string_view::npos) {
-      request_.report.error(element, Code::Unsupported,
-                            {"xmlRecordElement must be a name or a path of names"});
-    } else if (!path.empty()) {
-      input.text("records", concat({path.front() == '/' ? "" : "/*/", path}));
+  /// A Stream Selector passes what would go on to the next stage that is picked.
+  void lowerLine() {
+    for (std::size_t index = 0; index < chosen_.order.size(); ++index) {
+      const FlowStage& stage = graph_.flow[chosen_.order[index]];
+      mapping_.beginStage(stage.title(), stage.place);
+      lower(chosen_.order[index]);
+      std::vector<Syntax> lanes;
+      for (const std::size_t gate : stage.next) {
+        if (graph_.flow[gate].role == Role::Gate && index + 1 < chosen_.order.size() &&
+            leadsTo(graph_.flow, gate, chosen_.order[index + 1]))
+          lanes.push_back(*conditionOf(gate));
+      }
+      if (!lanes.empty()) mapping_.step("filter", expressionJson(joinedSyntax("or", lanes)));
     }
-    mapping_.section("input", input.finish(), origin);
-
-    const bool areFields = !formatOption(origin, "outputFieldAttributes").flag();
-    hidesAttributes_ = !areFields && stagesUntilLastSaying("ttribute") > 0;
-    const SyntaxLeaf prefix = stringSyntax(areFields ? "attr|" : kStreamSetsAttributePrefix);
-    mapping_.beginStage(describeStage(origin).name, origin);
-    mapping_.step("select", expressionJson(fill(areFields || hidesAttributes_ ? "compatXmlRecord($, _1)"
-                                                                              : "compatXmlRecord($)",
-                                                {prefix})));
-  }
-
-  /// Constants become variables, which a caller can set as it would the pipeline's parameters.
-  void readConstants(const Setting& constants) {
-    KeyIndex names;
-    Workspace workspace(request_.arena, request_.limits);
-    for (const Setting& constant : constants.children()) {
-      const std::string_view name = constant["key"].text();
-      if (name.empty()) continue;
-      // Of two with one name, the last counts.
-      const std::uint32_t position = names.add(request_.arena, name);
-      constants_.resize(names.size());
-      constants_[position] = {name, stringSyntax(textOf(workspace, constant["value"].value))};
-    }
-    JsonObject variables;
-    for (auto& [name, syntax] : constants_) {
-      // The names of Fieldwright's own variables all start in lower case.
-      if (name.front() < 'A' || name.front() > 'Z' || nameSize(name, false) != name.size()) continue;
-      variables.text(name, syntax.text);
-      syntax = {Syntax::Type::Variable, name};
-    }
-    if (!variables.empty()) mapping_.section("variables", variables.finish(), constants);
-  }
-
-  void lowerStages() {
-    const std::size_t typeReaders = stagesUntilLastSaying("type");
-    for (std::size_t index = 0; index < line_.size(); ++index) {
-      const Setting& stage = stages_[line_[index]];
-      const bool exactTypes = index + 1 < typeReaders || says(stage, "record:type");
-      mapping_.beginStage(flow_[line_[index]].name, stage);
-      lowerFieldMapper(request_, stage, {constants_, hidesAttributes_, exactTypes}, mapping_);
-    }
-    if (hidesAttributes_) mapping_.step("select", expressionJson(fill("compatWithoutAttributes($)")));
+    beforeOutput();
   }
 
   const ImportRequest& request_;
   MappingBuilder& mapping_;
-  std::vector<Setting> stages_;
-  std::vector<FlowStage> flow_;
-  std::vector<std::size_t> line_;
-  std::vector<ElConstant> constants_;
-  bool hidesAttributes_ = false;
+  StageGraph graph_;
+  ChosenStages chosen_;
+  PipelineScope scope_;
+  std::vector<RecordFacts> outerFacts_;
+  std::vector<bool> needsExactTypes_;
+  bool readsFieldAttributes_ = false;
 };
 
 }  // namespace

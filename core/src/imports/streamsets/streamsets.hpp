@@ -5,7 +5,7 @@
 
 namespace fieldwright {
 
-/// Lowers a StreamSets Field Mapper stage, list of stages or pipeline export.
+/// Lowers a StreamSets stage, list of stages or pipeline export.
 void importStreamSets(const ImportRequest& request, MappingBuilder& mapping);
 
 }  // namespace fieldwright

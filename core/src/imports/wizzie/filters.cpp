@@ -41,8 +41,10 @@ Syntax multiValueFilter(WizzieLowering& out, const Properties& properties) {
 
 Syntax containsFilter(WizzieLowering& out, const Properties& properties) {
   std::vector<Syntax> tests;
-  for (const Setting& dimension : properties.required("dimensions", "text[]").children())
-    tests.push_back(fill("exists(_1)", {dimensionSyntax(out, dimension)}));
+  for (const Setting& dimension : properties.required("dimensions", "any[]").children()) {
+    if (!dimension.value.isNull() && out.report.check(dimension, "text"))
+      tests.push_back(fill("exists(_1)", {dimensionSyntax(out, dimension)}));
+  }
   return combined("and", tests);
 }
 

@@ -34,8 +34,10 @@ class WizzieLowering {
   bool numbersBecomeText = false;
   /// A sink's `partitionBy` has set `$key`.
   bool hasKey = false;
-  /// Counts the functions that keep state, as each has its own.
-  std::size_t stores = 0;
+  /// Numbers the function being lowered, which may be lowered again in another branch.
+  std::size_t function = 0;
+  /// The functions that keep state, as each has its own.
+  std::vector<std::size_t> stores;
 
   void beginFunction(std::string_view name, const Setting& function);
   /// Blames that part of the function for faults in the last write.

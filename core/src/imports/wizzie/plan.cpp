@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/key_index.hpp"
-#include "imports/flow.hpp"
 #include "imports/wizzie/lowering.hpp"
 #include "json/json.hpp"
 
@@ -26,8 +25,7 @@ std::string_view nameOf(const Setting& function) {
   return function["name"].text(wizzieClassName(function));
 }
 
-void chooseFunctions(const std::vector<Setting>& functions, std::string_view stream, const Names& only,
-                     Report& report, std::vector<WizzieAction>& actions) {
+std::vector<FlowStage> stagesOf(const std::vector<Setting>& functions, std::string_view stream) {
   std::vector<FlowStage> stages;
   for (const Setting& function : functions) {
     // One without a class is refused for that, when its keys are checked.
@@ -41,7 +39,12 @@ void chooseFunctions(const std::vector<Setting>& functions, std::string_view str
                       {}});
   }
   linkInOrder(stages);
-  for (const std::size_t position : chooseStages(stages, only, report))
+  return stages;
+}
+
+void chooseFunctions(const std::vector<Setting>& functions, std::string_view stream, const Names& only,
+                     Report& report, std::vector<WizzieAction>& actions) {
+  for (const std::size_t position : chooseLine(stagesOf(functions, stream), only, report))
     actions.push_back(
         {WizzieAction::Kind::Function, functions[position], functions[position]["name"].text()});
 }
@@ -52,6 +55,7 @@ struct Sink {
   bool feedsStream;
   Setting filter;
   Setting partitionBy;
+  std::size_t gate = 0;
 };
 
 struct Stream {
@@ -67,18 +71,22 @@ class PlanReader {
     const WizzieProperties properties(plan, report_);
     for (const Setting& stream : properties.required("streams", "object").children()) readStream(stream);
     for (const Setting& input : properties.required("inputs", "object").children()) {
-      const std::size_t position = addEndpoint(input.key, input);
+      const std::size_t position = addStage(input.key, Role::Source, input);
       report_.check(input, "text[]");
-      for (const Setting& name : input.children()) feed(position, name);
+      for (const Setting& name : input.children()) {
+        if (isStream(name.text())) {
+          feed(position, name);
+        } else {
+          report_.warn(name, Code::BadOption,
+                       {"'streams' has none named '", name.text(), "', so it is passed over"});
+        }
+      }
     }
     for (std::size_t position = 0; position < streams_.size(); ++position) {
-      for (const Sink& sink : streams_[position].sinks) {
-        if (sink.feedsStream) {
-          feed(position, sink.setting["topic"]);
-        } else {
-          const std::size_t endpoint = addEndpoint(sink.topic, sink.setting);
-          stages_[position].next.push_back(endpoint);
-        }
+      for (Sink& sink : streams_[position].sinks) {
+        sink.gate = addStage(sink.topic, Role::Gate, sink.setting);
+        stages_[position].next.push_back(sink.gate);
+        sink.feedsStream ? feed(sink.gate, sink.setting["topic"]) : feedTopic(sink);
       }
     }
     for (const Stream& stream : streams_) {
@@ -89,18 +97,48 @@ class PlanReader {
     }
   }
 
-  std::vector<WizzieAction> choose() {
+  WizzieFlow read(MappingBuilder& mapping) {
+    offerStages(stages_, mapping);
+    for (const Stream& stream : streams_) {
+      for (const Sink& sink : stream.sinks) {
+        if (!sink.feedsStream && !isStream(sink.topic))
+          mapping.offer(sink.topic, {}, stream.setting.key, true);
+      }
+      offerStages(stagesOf(stream.functions, stream.setting.key), mapping);
+    }
     if (report_.failed()) return {};
-    const std::vector<std::size_t> line = chooseStages(stages_, namedStreams(), report_);
+    return request_.only.empty() ? whole() : picked();
+  }
+
+ private:
+  WizzieFlow whole() {
+    ChosenStages chosen = chooseFlow(stages_, {}, report_);
+    auto assign = [this, assigned = std::size_t{0}](std::size_t stage) mutable {
+      for (; assigned < actions_.size(); ++assigned) actions_[assigned].stage = stage;
+    };
+    for (const std::size_t position : chosen.order) {
+      if (position >= streams_.size()) continue;
+      const Stream& stream = streams_[position];
+      chooseFunctions(stream.functions, stream.setting.key, {}, report_, actions_);
+      assign(position);
+      for (const Sink& sink : stream.sinks) {
+        addActionsOf(sink);
+        assign(sink.gate);
+      }
+    }
+    return {std::move(actions_), std::move(stages_), std::move(chosen)};
+  }
+
+  WizzieFlow picked() {
+    const std::vector<std::size_t> line = chooseLine(stages_, namedStreams(), report_);
     for (std::size_t index = 0; index < line.size(); ++index) {
       const Stream& stream = streams_[line[index]];
       chooseFunctions(stream.functions, stream.setting.key, namedFunctions(stream), report_, actions_);
       leave(stream, index + 1 < line.size() ? &streams_[line[index + 1]] : nullptr);
     }
-    return std::move(actions_);
+    return {std::move(actions_), {}, {}};
   }
 
- private:
   void readStream(const Setting& setting) {
     report_.check(setting, "options", kStreamKeys);
     const WizzieProperties properties(setting, report_);
@@ -117,9 +155,16 @@ class PlanReader {
     stages_.push_back({setting.key, Role::Supported, setting, {}, {}, {}, {}});
   }
 
-  std::size_t addEndpoint(std::string_view topic, const Setting& setting) {
-    stages_.push_back({topic, Role::Endpoint, setting, {}, {}, {}, {}});
+  std::size_t addStage(std::string_view topic, Role role, const Setting& setting) {
+    stages_.push_back({topic, role, setting, {}, {}, {}, {}, topic});
     return stages_.size() - 1;
+  }
+
+  /// The sinks of one topic share its output.
+  void feedTopic(const Sink& sink) {
+    const std::uint32_t number = topics_.add(request_.arena, sink.topic);
+    if (number == topicStages_.size()) topicStages_.push_back(addStage(sink.topic, Role::Sink, sink.setting));
+    stages_[sink.gate].next.push_back(topicStages_[number]);
   }
 
   void feed(std::size_t from, const Setting& name) {
@@ -199,31 +244,36 @@ class PlanReader {
       report_.error(stream.setting["sinks"], Code::Unsupported,
                     {"the stream '", stream.setting.key, "' branches to the sinks ", topics},
                     {"Name the topic of one in the option 'only' (--only)."});
-    // A sink's filter sees the key that the same sink sets.
-    if (first.partitionBy.present())
-      actions_.push_back({WizzieAction::Kind::Partition, first.partitionBy, {}});
-    if (first.filter.present())
-      actions_.push_back(
-          {WizzieAction::Kind::SinkFilter, first.filter, first.filter["name"].text(first.topic)});
+    addActionsOf(first);
+  }
+
+  /// A sink's filter sees the key that the same sink sets.
+  void addActionsOf(const Sink& sink) {
+    if (sink.partitionBy.present()) actions_.push_back({WizzieAction::Kind::Partition, sink.partitionBy, {}});
+    if (sink.filter.present())
+      actions_.push_back({WizzieAction::Kind::SinkFilter, sink.filter, sink.filter["name"].text(sink.topic)});
   }
 
   const ImportRequest& request_;
   Report& report_;
   std::vector<Stream> streams_;
   KeyIndex positions_;
-  /// The streams at their own positions, then the topics.
+  KeyIndex topics_;
+  std::vector<std::size_t> topicStages_;
+  /// The streams at their own positions, then the topics and sinks.
   std::vector<FlowStage> stages_;
   std::vector<WizzieAction> actions_;
 };
 
 }  // namespace
 
-std::vector<WizzieAction> chooseWizzieActions(const ImportRequest& request) {
+WizzieFlow readWizzieFlow(const ImportRequest& request, MappingBuilder& mapping) {
   const Setting root = request.report.root(request.json);
-  if (root["streams"].present()) return PlanReader(request, root).choose();
-  std::vector<WizzieAction> actions;
-  chooseFunctions(root.oneOrMany(), {}, request.only, request.report, actions);
-  return actions;
+  if (root["streams"].present()) return PlanReader(request, root).read(mapping);
+  WizzieFlow flow;
+  offerStages(stagesOf(root.oneOrMany(), {}), mapping);
+  chooseFunctions(root.oneOrMany(), {}, request.only, request.report, flow.actions);
+  return flow;
 }
 
 }  // namespace fieldwright

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
+#include "imports/flow.hpp"
 #include "imports/import.hpp"
 
 namespace fieldwright {
@@ -21,9 +23,19 @@ struct WizzieAction {
   Setting setting;
   /// For its first step.
   std::string_view name;
+  /// In a plan that runs whole, the position of its stream or sink.
+  std::size_t stage = 0;
 };
 
-/// The actions of a function object, a list of them or a plan, as far as the option `only` picks them.
-std::vector<WizzieAction> chooseWizzieActions(const ImportRequest& request);
+struct WizzieFlow {
+  /// Each after all that a record may meet before it.
+  std::vector<WizzieAction> actions;
+  /// For a plan that runs whole: its streams, sinks and topics. Otherwise the actions run in a row.
+  std::vector<FlowStage> stages;
+  ChosenStages chosen;
+};
+
+/// A function object, a list of them or a plan, as far as the option `only` picks from it.
+WizzieFlow readWizzieFlow(const ImportRequest& request, MappingBuilder& mapping);
 
 }  // namespace fieldwright

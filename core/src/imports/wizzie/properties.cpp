@@ -16,6 +16,10 @@ std::string laterSpelling(std::string_view name) {
   return later;
 }
 
+bool isSkipped(std::string_view list, const Setting& item) {
+  return list == "dimensions" && item.value.isNull();
+}
+
 }  // namespace
 
 WizzieProperties::WizzieProperties(const Setting& setting, Report& report)
@@ -64,15 +68,16 @@ bool WizzieProperties::flag(std::string_view name, bool fallback) const {
 
 std::vector<std::string_view> WizzieProperties::names(std::string_view name) const {
   std::vector<std::string_view> all;
-  for (const Setting& item : required(name, "text[]").children()) all.push_back(item.text());
+  for (const Setting& item : required(name, "any[]").children()) {
+    if (!isSkipped(name, item) && report_.check(item, "text")) all.push_back(item.text());
+  }
   return all;
 }
 
 std::vector<WizzieProperties> WizzieProperties::entries(std::string_view name, bool isRequired) const {
   std::vector<WizzieProperties> all;
-  for (const Setting& item :
-       (isRequired ? required(name, "object[]") : optional(name, "object[]")).children()) {
-    if (item.value.isObject()) all.emplace_back(item, report_);
+  for (const Setting& item : (isRequired ? required(name, "any[]") : optional(name, "any[]")).children()) {
+    if (!isSkipped(name, item) && report_.check(item, "object")) all.emplace_back(item, report_);
   }
   return all;
 }

@@ -1,4 +1,5 @@
 // The functions that make several records of one, remember earlier ones, or log.
+#include <algorithm>
 #include <utility>
 
 #include "base/spelling.hpp"
@@ -84,9 +85,11 @@ void lowerFormatter(WizzieLowering& out, const Properties& properties) {
 }
 
 void lowerMinuteSplitter(WizzieLowering& out, const Properties& properties) {
+  Syntax counters = makeSyntax(Type::List, {});
+  for (const std::string_view name : properties.names("dimensions"))
+    counters.children.push_back(stringSyntax(name));
   out.emitEach(fill("compatSplitMinutes($, _1, _2, _3)",
-                    {constantSyntax(properties.required("dimensions", "text[]").value),
-                     stringSyntax(properties.text("firstTimestampDim", "last_timestamp")),
+                    {counters, stringSyntax(properties.text("firstTimestampDim", "last_timestamp")),
                      stringSyntax(properties.text("timestampDim", "timestamp"))}));
 }
 
@@ -110,7 +113,9 @@ Syntax counterKey(WizzieLowering& out, const Properties& properties) {
 void lowerDiffCounter(WizzieLowering& out, const Properties& properties) {
   const std::vector<std::string_view> counters = properties.names("counters");
   const std::string_view timestamp = properties.text("timestamp", "timestamp");
-  const std::string suffix = ++out.stores == 1 ? "" : concat({"#", std::to_string(out.stores)});
+  const auto store = std::ranges::find(out.stores, out.function) - out.stores.begin();
+  if (store == std::ssize(out.stores)) out.stores.push_back(out.function);
+  const std::string suffix = store == 0 ? "" : concat({"#", std::to_string(store + 1)});
   const auto fillFor = [&suffix](std::string_view pattern, std::string_view field) {
     return fill(pattern, {fieldSyntax(field), stringSyntax(concat({field, suffix}))});
   };

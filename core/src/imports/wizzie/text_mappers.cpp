@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "functions/compat/java.hpp"
+#include "functions/compat/java_regex.hpp"
 #include "imports/wizzie/lowering.hpp"
-#include "regex/regex.hpp"
 #include "text/casing.hpp"
 #include "time/format.hpp"
 
@@ -46,12 +46,14 @@ struct Target {
           {"A backslash before it gives the same result in both."});
       pattern.insert(0, "\\");
     }
-    checkSetting(out, setting, [&] { regex.emplace(out.context, pattern); });
+    checkSetting(out, setting, [&] { regex = compileJavaRegex(out.context, pattern); });
     if (!pattern.empty()) literal = literalOf(pattern, "^$.|?*+()[]{}");
   }
 
+  [[nodiscard]] Syntax syntax() const { return javaRegexSyntax(stringSyntax(pattern)); }
+
   std::string pattern;
-  std::optional<Regex> regex;
+  std::unique_ptr<Regex> regex;
   std::optional<std::string> literal;
 };
 
@@ -90,7 +92,7 @@ void lowerSplitter(WizzieLowering& out, const Properties& properties) {
     out.write("let", "parts",
               delimiter.literal ? "if(type(_1) == 'string', split(_1, _2, _3))"
                                 : "if(type(_1) == 'string', splitRegex(_1, _2, _3))",
-              {fieldSyntax(source), stringSyntax(delimiter.literal.value_or(delimiter.pattern)),
+              {fieldSyntax(source), delimiter.literal ? stringSyntax(*delimiter.literal) : delimiter.syntax(),
                literalSyntax(std::to_string(fields.size()))});
     out.when("exists($parts)");
   }
@@ -117,7 +119,10 @@ void lowerStringReplace(WizzieLowering& out, const Properties& properties) {
   if (target.literal && literal) {
     changeText(out, properties, "replace(_1, _2, _3)", *target.literal, *literal);
   } else {
-    changeText(out, properties, "replaceRegex(_1, _2, _3)", target.pattern, replacement.text());
+    const bool meansTheSame = nativeRegexOf(target.pattern) == target.pattern;
+    changeText(out, properties,
+               meansTheSame ? "replaceRegex(_1, _2, _3)" : "replaceRegex(_1, compatRegex(_2), _3)",
+               target.pattern, replacement.text());
   }
 }
 
@@ -132,9 +137,10 @@ void lowerLowerCase(WizzieLowering& out, const Properties& properties) {
 void lowerRegex(WizzieLowering& out, const Properties& properties) {
   const SyntaxLeaf source = fieldSyntax(properties.text("parseDimension"));
   const Setting pattern = properties.required("regexPattern", "text");
-  std::optional<Regex> regex;
-  checkSetting(out, pattern, [&] { regex.emplace(out.context, pattern.text()); });
-  out.write("let", "match", "last(captureAll(compatText(_1), _2))", {source, stringSyntax(pattern.text())});
+  std::unique_ptr<Regex> regex;
+  checkSetting(out, pattern, [&] { regex = compileJavaRegex(out.context, pattern.text()); });
+  out.write("let", "match", "last(captureAll(compatText(_1), _2))",
+            {source, javaRegexSyntax(stringSyntax(pattern.text()))});
   out.when("$match != null");
   for (const Setting& group : properties.required("generateDimensions", "text[]").children()) {
     if (regex && !regex->groupNumber(group.text()))

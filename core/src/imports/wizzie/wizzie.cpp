@@ -1,7 +1,10 @@
 #include "imports/wizzie/wizzie.hpp"
 
+#include <optional>
 #include <utility>
+#include <vector>
 
+#include "imports/branches.hpp"
 #include "imports/wizzie/lowering.hpp"
 #include "imports/wizzie/plan.hpp"
 #include "json/json.hpp"
@@ -49,33 +52,89 @@ void lowerPartition(WizzieLowering& out, std::string_view field) {
   out.hasKey = true;
 }
 
+class WizzieImporter final : public FlowLowering {
+ public:
+  WizzieImporter(const ImportRequest& request, MappingBuilder& mapping)
+      : report_(request.report),
+        mapping_(mapping),
+        flow_(readWizzieFlow(request, mapping)),
+        out_(request, mapping),
+        keyReaders_(countUpToLast(flow_.actions, {kWizzieKey})),
+        textReaders_(countUpToLast(flow_.actions, {"FieldTypeConverterMapper", "RegexMapper",
+                                                   "StartWithFilter", "SplitterFlatMapper", kWizzieKey})) {}
+
+  void import() {
+    const std::vector<WizzieAction>& actions = flow_.actions;
+    for (const WizzieAction& action : actions)
+      out_.laterRelease = out_.laterRelease || hasLaterSpelling(action.setting);
+    if (flow_.stages.empty()) {
+      for (std::size_t index = 0; index < actions.size(); ++index) lowerAction(index);
+      return out_.flush();
+    }
+    actionsOf_.resize(flow_.stages.size());
+    for (std::size_t index = 0; index < actions.size(); ++index) {
+      const bool isPartition = actions[index].kind == WizzieAction::Kind::Partition;
+      if (isPartition && index >= keyReaders_) continue;
+      actionsOf_[actions[index].stage].push_back(index);
+      // The key is the one thing that travels beside a record.
+      FlowStage& stage = flow_.stages[actions[index].stage];
+      if (isPartition) stage.changes = 1;
+      if (index < keyReaders_) stage.uses = 1;
+    }
+    lowerWholeFlow(flow_.stages, flow_.chosen, *this, mapping_, report_);
+  }
+
+  void lower(std::size_t position) override {
+    for (const std::size_t index : actionsOf_[position]) lowerAction(index);
+    out_.always();
+  }
+
+  std::optional<Syntax> conditionOf(std::size_t gate) override {
+    if (actionsOf_[gate].size() != 1) return std::nullopt;
+    const WizzieAction& action = flow_.actions[actionsOf_[gate].front()];
+    if (action.kind != WizzieAction::Kind::SinkFilter) return std::nullopt;
+    return wizzieCondition(out_, action.setting);
+  }
+
+  void enterBranch() override { hadKey_.push_back(out_.hasKey); }
+
+  void leaveBranch() override {
+    out_.hasKey = hadKey_.back();
+    hadKey_.pop_back();
+  }
+
+ private:
+  void lowerAction(std::size_t index) {
+    const WizzieAction& action = flow_.actions[index];
+    out_.beginFunction(action.name, action.setting);
+    out_.numbersBecomeText = index < textReaders_;
+    out_.function = index;
+    try {
+      if (action.kind != WizzieAction::Kind::Partition) {
+        lowerFunction(out_, action);
+      } else if (index < keyReaders_) {
+        lowerPartition(out_, action.setting.text());
+      }
+    } catch (Failure& failure) {
+      report_.add(action.setting, std::move(failure.diagnostic));
+    }
+  }
+
+  Report& report_;
+  MappingBuilder& mapping_;
+  WizzieFlow flow_;
+  WizzieLowering out_;
+  std::size_t keyReaders_;
+  std::size_t textReaders_;
+  /// By stage.
+  std::vector<std::vector<std::size_t>> actionsOf_;
+  std::vector<bool> hadKey_;
+};
+
 }  // namespace
 
 void importWizzie(const ImportRequest& request, MappingBuilder& mapping) {
-  const std::vector<WizzieAction> actions = chooseWizzieActions(request);
-  const std::size_t keyReaders = countUpToLast(actions, {kWizzieKey});
-  const std::size_t textReaders = countUpToLast(
-      actions,
-      {"FieldTypeConverterMapper", "RegexMapper", "StartWithFilter", "SplitterFlatMapper", kWizzieKey});
-  WizzieLowering out(request, mapping);
-  for (const WizzieAction& action : actions)
-    out.laterRelease = out.laterRelease || hasLaterSpelling(action.setting);
-
-  for (std::size_t index = 0; index < actions.size(); ++index) {
-    const WizzieAction& action = actions[index];
-    out.beginFunction(action.name, action.setting);
-    out.numbersBecomeText = index < textReaders;
-    try {
-      if (action.kind != WizzieAction::Kind::Partition) {
-        lowerFunction(out, action);
-      } else if (index < keyReaders) {
-        lowerPartition(out, action.setting.text());
-      }
-    } catch (Failure& failure) {
-      request.report.add(action.setting, std::move(failure.diagnostic));
-    }
-  }
-  out.flush();
+  WizzieImporter(request, mapping).import();
 }
 
 }  // namespace fieldwright
