@@ -23,6 +23,7 @@ const PROPERTIES = {
   xlsx: "chunks change nothing; plain cells read as through the XML scanner",
   schema: "a record fits the schema or its negation; what is written fits outputSchema",
   decimal: "short and long arithmetic agree; order, rounding and doubles are consistent",
+  suggest: "the mapping compiles, and gives the example's values for each field that it claims",
 };
 const FUZZER_OPTIONS = [
   "-dict=dictionary",

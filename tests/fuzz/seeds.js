@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { root } from "../../wasm/toolchain/shell.js";
+import { suggestions } from "./suggest-seeds.js";
 import { workbookDocument, workbookSections } from "./workbook-seeds.js";
 
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
@@ -111,6 +112,7 @@ export function seedsOf(target) {
         .map(({ mapping, document }) =>
           input(asText(mapping.input.schema), asText(mapping.steps ?? []), document),
         ),
+    suggest: () => suggestions(native).map(([options, document]) => input(options, "", document)),
   }[target]();
 }
 

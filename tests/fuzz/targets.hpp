@@ -45,6 +45,8 @@ bool checkSchema(const Input& input);
 bool checkDecimal(const Input& input);
 /// A pattern, text to read with it, and bytes that choose a time and a zone.
 bool checkTimePattern(const Input& input);
+/// The options of `suggest`, nothing, and a document.
+bool checkSuggest(const Input& input);
 
 struct Target {
   std::string_view name;
@@ -58,6 +60,7 @@ inline constexpr Target kTargets[] = {
     {"time", checkTimePattern}, {"json", checkJson},          {"xml", checkXml},
     {"csv", checkCsv},          {"xlsx", checkXlsx},          {"decimal", checkDecimal},
     {"schema", checkSchema},
+    {"suggest", checkSuggest},
 };
 
 }  // namespace fieldwright::fuzzing

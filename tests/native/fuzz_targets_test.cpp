@@ -37,6 +37,9 @@ TEST_CASE("fuzz targets") {
       {"xlsx", {R"({"columns":["a"]})", "", R"(<sheetData><row><c r="A1"><v>1</v></c></row></sheetData>)"}},
       {"schema",
        {R"({"properties":{"a":{"minimum":1}}})", R"([{"set":{"b":"[a]"}}])", "{\"a\":1}\n{\"a\":0}"}},
+      {"suggest",
+       {R"({"example":[{"who":"A. King","on":"15 Mar","n":[2]},{"who":"B. Li","on":"1 Dec","n":[3,4]}]})", "",
+        R"([{"name":"Ada King","day":"2024-03-15","q":["2"]},{"name":"Bo Li","day":"2023-12-01","q":["3","4"]}])"}},
       {"decimal", {"-1.234,5", "7e-3", "\2\1"}},
   };
   for (const fuzzing::Target& target : fuzzing::kTargets) {

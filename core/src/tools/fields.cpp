@@ -1,9 +1,11 @@
 #include "tools/fields.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/key_index.hpp"
 #include "json/json.hpp"
+#include "number/number.hpp"
 #include "record/operations.hpp"
 #include "syntax/lexer.hpp"
 #include "syntax/syntax.hpp"
@@ -134,7 +136,10 @@ void Scope::collect(Field field, int depth) {
   const std::string base = field.expression;
   if (base.empty()) field.expression = field.path = "$";
   if (anyIs(values, Kind::List)) {
-    if (!field.remote) lists.push_back(field);
+    if (!field.remote) {
+      lists.push_back(field);
+      addTotals(field);
+    }
     for (std::size_t at = 0; at < (field.remote ? 1 : depth == 0 ? kMostFields : kMostItems); ++at) {
       const std::string index = concat({"[", std::to_string(at), "]"});
       Field item{field.expression + index, field.path + index, field.name, {}, {}, {}, true};
@@ -160,6 +165,41 @@ void Scope::collect(Field field, int depth) {
              {},
              field.remote},
             depth + 1);
+  }
+}
+
+void Scope::addTotals(const Field& list) {
+  const std::string items = list.expression + "[*]";
+  Field count{concat({"count(", items, ")"}), list.path + "[*]", list.name, {}, {}, {}, true, true};
+  for (const Value& value : list.values) count.values.push_back(Value::integer(std::ssize(itemsOf(value))));
+  fields.push_back(std::move(count));
+  const Values all = itemsIn(list.values);
+  for (const std::string_view key : keysIn(bench, all)) {
+    const Values members = membersNamed(all, key);
+    const bool isText = anyIs(members, Kind::Text);
+    const auto numberOf = [&](const Value& value) {
+      return value.isText() ? parseNumber(bench.context, value.asText()) : value;
+    };
+    const auto isSummable = [&](const Value& value) {
+      return numberOf(value).isNumber() && std::abs(toDouble(numberOf(value))) < 1e30 &&
+             bench.textOfScalar(value).find_first_of("eE") == std::string_view::npos;
+    };
+    if (fields.size() >= kMostFields || !std::ranges::all_of(members, isSummable)) continue;
+    const std::string each = pathBelow(items, key);
+    Field sum{concat({"sum(", isText ? concat({"map(", each, ", n => number(n))"}) : each, ")"}),
+              pathBelow(list.path + "[*]", key),
+              Name(bench, key, &list.name),
+              {},
+              {},
+              {},
+              true,
+              true};
+    for (const Value& value : list.values) {
+      sum.values.push_back(Value::integer(0));
+      for (const Value& item : itemsOf(value))
+        sum.values.back() = add(bench.context, sum.values.back(), numberOf(item.field(key)));
+    }
+    fields.push_back(std::move(sum));
   }
 }
 

@@ -30,6 +30,8 @@ struct Field {
   Reading reading;
   /// It is one item of a list, or belongs to what is around the scope's items.
   bool remote = false;
+  /// It is the count or the sum of a list.
+  bool total = false;
 };
 
 /// Rows to map: the records, or the items of one of their lists.
@@ -65,6 +67,7 @@ struct Scope {
 
  private:
   void collect(Field field, int depth);
+  void addTotals(const Field& list);
   void read();
 };
 

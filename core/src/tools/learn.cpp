@@ -1,5 +1,6 @@
 // Finds the expression of each field of an example. Every one is run on the example before it is proposed.
 #include <algorithm>
+#include <cmath>
 
 #include "number/number.hpp"
 #include "record/operations.hpp"
@@ -120,7 +121,12 @@ class Learner {
   }
 
   /// A sum, difference, product or quotient of two fields.
-  void addArithmetic(const Values& wanted, const RowList& rows, Programs& programs) {
+  void addArithmetic(Values wanted, const RowList& rows, Programs& programs) {
+    const bool asText = wanted[rows[0]].isText();
+    for (const std::size_t row : rows) {
+      if (asText) wanted[row] = parseNumber(bench_.context, wanted[row].asText());
+      if (!wanted[row].isNumber()) return;
+    }
     constexpr std::size_t kMostOperands = 24;
     std::vector<TermMaker::Number> operands;
     for (std::size_t at = 0; at < scope_.fields.size() && operands.size() < kMostOperands; ++at) {
@@ -149,8 +155,8 @@ class Learner {
           if (&a == &b || (&a > &b && hasAnyOf(operation, "*+")) || !std::ranges::all_of(rows, near))
             continue;
           const std::string expression = concat({a.expression, operation, b.expression});
-          programs.push_back({expression, 32});
-          programs.push_back({concat({"round(", expression, ", 2)"}), 45});
+          programs.push_back({asText ? concat({"text(", expression, ")"}) : expression, 32});
+          programs.push_back({concat({asText ? "fixed(" : "round(", expression, ", 2)"}), 45});
         }
       }
     }
@@ -224,7 +230,7 @@ class Learner {
       };
       if (std::ranges::all_of(rows, fits)) {
         programs = joinPieces(bench_, terms_.piecesOf(texts, rows, name), texts, rows, first.isNumber());
-        if (first.isNumber() && !isConstant) addArithmetic(wanted, rows, programs);
+        if (!isConstant && (programs.empty() || programs[0].cost > 32)) addArithmetic(wanted, rows, programs);
       }
     }
     if (first.isList()) addSplits(wanted, rows, programs);
@@ -329,7 +335,7 @@ class Learner {
                rival.cost <= best.cost + 2;
       };
       if (field.reading.kind == Reading::Kind::Time && field.reading.times.size() > 1 &&
-          std::ranges::any_of(programs, readsOtherwise))
+          !best.expression.ends_with("'yyyy')") && std::ranges::any_of(programs, readsOtherwise))
         proposal.addDoubt("The example does not settle the order of day and month.");
       for (std::size_t row = examples_;
            row < outcome.values.size() && marks.size() == 1 && !best.expression.starts_with("if(") &&

@@ -9,6 +9,8 @@ namespace {
 
 /// A source below this is only an alternative.
 constexpr double kLeastChosen = 0.45;
+/// Unless neither it nor the target has any other use.
+constexpr double kLeastIfLeftOver = 0.3;
 constexpr double kLeastShown = 0.25;
 
 /// The generic words that a field's values bear out.
@@ -91,7 +93,8 @@ class NameMatcher {
       Target& target = *slots_[pairing.slot].target;
       // A field serves a second target only if it suits both well.
       const bool isFree = taken[pairing.source] == 0 || pairing.score > 0.85;
-      if (target.chosen || pairing.score < kLeastChosen || !isFree) continue;
+      if (target.chosen || !isFree || (pairing.score < kLeastChosen && !isLeftOver(pairing, pairings, taken)))
+        continue;
       taken[pairing.source] = pairing.score;
       target.chosen = true;
       target.proposals = {finish(pairing, pairings)};
@@ -107,6 +110,25 @@ class NameMatcher {
   }
 
  private:
+  /// Whether, of what is still free, the two clearly suit each other best.
+  bool isLeftOver(const Pairing& pairing, const std::vector<Pairing>& pairings,
+                  const std::vector<double>& taken) const {
+    const Slot& slot = slots_[pairing.slot];
+    const Field& field = sources_[pairing.source].field;
+    const bool isTime =
+        field.reading.kind == Reading::Kind::Time && slot.target->rule("format").starts_with("date");
+    // Names that are understood and still this far apart mean different things.
+    const bool differ = slot.names[0].isUnderstood() && field.name.isUnderstood();
+    const double least = differ   ? kLeastIfLeftOver + (slot.target->required ? 0.05 : 0.08)
+                         : isTime ? kLeastShown
+                                  : kLeastIfLeftOver;
+    return pairing.score >= least && std::ranges::none_of(pairings, [&](const Pairing& rival) {
+             const bool competes = (rival.slot == pairing.slot) != (rival.source == pairing.source);
+             return competes && !slots_[rival.slot].target->chosen && taken[rival.source] == 0 &&
+                    rival.score > pairing.score - 0.05;
+           });
+  }
+
   const Source* sourceMeaning(std::string_view text, double least = 0.75) const {
     const Name name(bench_, text);
     const auto found = std::ranges::find_if(sources_, [&](const Source& source) {
@@ -130,7 +152,8 @@ class NameMatcher {
     const Source* const first = sourceMeaning("first name", 0.55);
     const Source* const last = sourceMeaning("last name", 0.55);
     const Source* whole = sourceMeaning("full name", 0.6);
-    for (const std::string_view other : {"contact name", "customer name", "employee name"})
+    for (const std::string_view other : {"contact name", "customer name", "employee name", "student name",
+                                         "patient name", "guest name", "member name"})
       whole = whole != nullptr ? whole : sourceMeaning(other);
     const auto spaced = [](std::string_view text) { return hasAnyOf(text, " "); };
     if (first != nullptr && last != nullptr) {
@@ -191,7 +214,7 @@ class NameMatcher {
           continue;
         const Scope inner(scope_, list);
         if (ofObjects == (!inner.fields.empty() && inner.fields[0].expression == inner.parameter) &&
-            inner.fields.size() < 2)
+            !scope_.isXml)
           continue;
         Target item = blank;
         double score = NameMatcher(inner, all_).match(item, ofObjects ? name : list.name);
@@ -251,12 +274,18 @@ class NameMatcher {
     for (std::size_t at = 0; at < sources_.size(); ++at) {
       const Source& source = sources_[at];
       const bool hasClock = std::ranges::find(withClock_, at) != withClock_.end();
-      if (hasClock && !wantsClock) continue;
+      if ((hasClock && !wantsClock) || source.field.total) continue;
       const std::string_view evident =
           isAmong(target.rule("format"), "date date-time") ? "date time" : source.evident;
       double named = likeness(slot.names[0], source.field.name, evident);
       named = std::max({named, likeness(slot.names[1], source.field.name, evident),
                         0.85 * likeness(slot.names[2], source.field.name, evident)});
+      if (isAmong(target.rule("format"), "date date-time") &&
+          source.field.reading.kind == Reading::Kind::Time) {
+        // Any time is worth showing, and one that is only called that is likely the one.
+        const auto isGeneric = [](const Word& word) { return word.role == Word::Role::Generic; };
+        named = std::max(named, std::ranges::all_of(source.field.name.words, isGeneric) ? 0.5 : 0.28);
+      }
       if (named < kLeastShown && !byValues && !all_) continue;
       Conversion conversion = target.shape == Target::Shape::List
                                   ? splitField(source, target.children[0])

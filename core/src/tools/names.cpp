@@ -31,8 +31,11 @@ class Dictionary final : public RunState {
 
   [[nodiscard]] const Word* find(std::string_view spelling) const {
     std::uint32_t number = index_.find(spelling);
-    if (number == KeyIndex::kAbsent && spelling.size() > 3 && spelling.ends_with('s'))
-      number = index_.find(spelling.substr(0, spelling.size() - 1));
+    for (const std::string_view ending : {"s", "ed", "ing"}) {
+      if (number != KeyIndex::kAbsent || spelling.size() < ending.size() + 3 || !spelling.ends_with(ending))
+        continue;
+      number = index_.find(spelling.substr(0, spelling.size() - ending.size()));
+    }
     return number == KeyIndex::kAbsent ? nullptr : &meanings_[number];
   }
 
@@ -111,11 +114,13 @@ bool isSubsequence(std::string_view letters, std::string_view word) {
 /// As an abbreviation, another ending, or a slip.
 double spellingLikeness(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
-  if (a.size() < 3 || a[0] != b[0] || isDigit(a[0])) return 0;
+  if (a[0] != b[0] || isDigit(a[0])) return 0;
+  if (a.size() < 3) return b.size() > 3 && isSubsequence(a, b) ? 0.55 : 0;
   const auto common = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
   if (common == a.size()) return b.size() - common == 1 ? 0.95 : 0.8;
-  if (common >= 5 && common + 3 >= a.size()) return 0.8;
-  if (isSubsequence(a, b) && (!hasAnyOf(a.substr(1), "aeiou") || (a.size() > 4 && a.size() + 2 >= b.size())))
+  if ((common >= 5 && common + 3 >= a.size()) || (common == 4 && a.size() == 5)) return 0.8;
+  if (isSubsequence(a, b) &&
+      (!hasAnyOf(a.substr(1, a.size() - 2), "aeiou") || (a.size() > 4 && a.size() + 2 >= b.size())))
     return 0.75;
   const bool oneLetter = a.size() > 5 && a.size() == b.size() && a.substr(common + 1) == b.substr(common + 1);
   return oneLetter ? 0.75 : 0;
@@ -144,8 +149,7 @@ double bestLikeness(const Word& word, const std::vector<Word>& others) {
 double weightOf(const Word& word) {
   // Units and filler say little.
   if (word.text.size() < 3 && word.role == Role::Unknown && !isDigit(word.text[0])) return 0.3;
-  if (isAmong(word.text,
-              "eur usd gbp chf full percent cents utc kwh lbs km flag primary main current annual"))
+  if (isAmong(word.text, "eur usd gbp chf full percent cents utc kwh lbs km flag primary main current  year"))
     return 0.25;
   return word.role == Role::Generic ? 0.6 : word.role == Role::Entity ? 0.7 : 1;
 }
@@ -228,6 +232,11 @@ bool Name::has(std::string_view word) const {
   return std::ranges::find(words, word, &Word::text) != words.end();
 }
 
+bool Name::isUnderstood() const {
+  return std::ranges::find(words, Role::Unknown, &Word::role) == words.end() &&
+         std::ranges::any_of(words, [](const Word& word) { return word.role != Role::Generic; });
+}
+
 double likeness(const Name& target, const Name& source, std::string_view evident) {
   const Cover ofTarget(target, source, evident);
   const Cover ofSource(source, target, evident);
@@ -252,7 +261,10 @@ double likeness(const Name& target, const Name& source, std::string_view evident
            bestLikeness(word, source.words) > 0;
   };
   if (ofTarget.lacksSpecific && std::ranges::none_of(target.words, isSpecific))
-    score *= source.words.size() == 1 && source.words[0].role == Role::Generic ? 0.9 : 0.7;
+    score *=
+        source.words.size() == 1 && source.words[0].role == Role::Generic && !source.has("name") ? 0.9 : 0.7;
+  else if (ofTarget.lacksSpecific)
+    score *= 0.88;
   if (isAcronym(source, target) || isAcronym(target, source)) score = std::max(score, 0.68);
   score = target.plain == source.plain && !target.plain.empty() ? 1 : 0.95 * score;
   if (score == 0) return 0;

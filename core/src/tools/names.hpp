@@ -28,6 +28,9 @@ struct Name {
 
   [[nodiscard]] bool has(std::string_view word) const;
 
+  /// Whether the vocabulary knows all its words, and one of them is more than generic.
+  [[nodiscard]] bool isUnderstood() const;
+
   std::vector<Word> words;
   /// Those of the names above it.
   std::vector<Word> around;

@@ -4,6 +4,7 @@
 
 #include "number/number.hpp"
 #include "record/operations.hpp"
+#include "text/search.hpp"
 #include "tools/terms.hpp"
 
 namespace fieldwright::tools {
@@ -13,7 +14,7 @@ using Number = TermMaker::Number;
 
 template <typename Change>
 Number changed(const Number& base, std::string expression, int cost, Change change) {
-  Number number{std::move(expression), base.cost + cost, base.values};
+  Number number{std::move(expression), base.cost + cost, base.values, base.hasSign};
   for (Value& value : number.values) {
     if (value.isNumber()) value = change(value);
   }
@@ -25,8 +26,8 @@ bool sameNumbers(const Values& a, const Values& b) {
       a, b, [](const Value& x, const Value& y) { return !x.isNumber() || compareNumbers(x, y) == 0; });
 }
 
-/// To a multiple of `step`; and the other end of that range.
-void addMultiples(Workbench& bench, const Number& base, std::string_view step, std::vector<Number>& numbers) {
+/// To a multiple of `step`; and with `asRange`, the other end of that range.
+void addMultiples(Workbench& bench, const Number& base, std::string_view step, bool asRange, std::vector<Number>& numbers) {
   Context& context = bench.context;
   const Value size = parseNumber(context, step);
   const bool isPower = step.find_first_not_of("0.1") == std::string_view::npos;
@@ -51,15 +52,16 @@ void addMultiples(Workbench& bench, const Number& base, std::string_view step, s
       return multiply(context, roundTo(context, divide(context, value, size), 0, rounding), size);
     });
     if (!sameNumbers(rounded.values, base.values)) numbers.push_back(rounded);
-    const std::int64_t whole = toInteger(size).value_or(0);
-    if (whole < 5 || (mode != Rounding::Floor && mode != Rounding::Ceiling)) continue;
-    for (const std::int64_t distance : {whole, whole - 1, std::int64_t{1}}) {
-      const bool up = mode == Rounding::Floor;
-      numbers.push_back(changed(rounded,
-                                concat({"(", expression, up ? " + " : " - ", std::to_string(distance), ")"}),
-                                distance == whole ? 4 : 6, [&](const Value& value) {
-                                  return add(context, value, Value::integer(up ? distance : -distance));
-                                }));
+    if (!asRange || (mode != Rounding::Floor && mode != Rounding::Ceiling)) continue;
+    const bool up = mode == Rounding::Floor;
+    for (const Value& distance : {size, add(context, size, Value::integer(-1)), Value::integer(1)}) {
+      const bool isStep = compareNumbers(distance, size) == 0;
+      numbers.push_back(changed(
+          rounded, concat({"(", expression, up ? " + " : " - ", bench.textOfScalar(distance), ")"}),
+          (isStep ? 0 : 4) + (up ? 0 : 3),
+          [&](const Value& value) { return add(context, value, up ? distance : negate(context, distance)); }));
+      numbers.back().endsRange = true;
+      if (toDouble(size) < 5) break;
     }
   }
 }
@@ -90,6 +92,145 @@ bool mayStandIn(Workbench& bench, const Value& number, std::string_view text) {
   return !wanted.empty() && wanted.find(digits) != std::string::npos;
 }
 
+int sharedPlaces(const Texts& texts, char mark) {
+  int shared = 0;
+  for (const std::string_view text : texts) {
+    if (text.empty()) continue;
+    const std::string_view rest = text.substr(std::min(text.rfind(mark), text.size()));
+    const auto places = static_cast<int>(std::ranges::count_if(rest, isDigit));
+    if (places == 0 || (shared != 0 && places != shared)) return 0;
+    shared = places;
+  }
+  return shared;
+}
+
+class NumberSpeller {
+ public:
+  NumberSpeller(Workbench& bench, const Number& number, const Texts& wanted,
+                const std::vector<std::size_t>& rows, std::vector<Term>& terms)
+      : bench_(bench), number_(number), wanted_(wanted), rows_(rows), terms_(terms), bare_(number.expression) {
+    if (bare_.starts_with('(')) bare_ = bare_.substr(1, bare_.size() - 2);
+  }
+
+  void offerAll() {
+    constexpr int kMostPlaces = 6;
+    Spelling plain{concat({"text(", bare_, ")"}), 0, Texts(number_.values.size())};
+    for (const std::size_t row : rows_)
+      plain.texts[row] = bench_.keep(writeFixed(bench_, number_.values[row], -1));
+    if (offer(plain)) terms_.back().number = bare_;
+    offerForms(plain, concat({"replace(", plain.expression, ", '.', ',')"}), false);
+    for (int places = 0; places <= kMostPlaces; ++places) offerFixed(plain, places);
+  }
+
+ private:
+  struct Spelling {
+    std::string expression;
+    int cost;
+    Texts texts;
+  };
+
+  template <typename Change>
+  Spelling respelt(const Spelling& base, std::string expression, int cost, Change change) {
+    Spelling spelling{std::move(expression), base.cost + cost, base.texts};
+    for (const std::size_t row : rows_) spelling.texts[row] = bench_.keep(change(std::string(base.texts[row])));
+    return spelling;
+  }
+
+  bool offer(const Spelling& spelling) {
+    const auto isWanted = [&](std::size_t row) {
+      const std::string_view text = spelling.texts[row];
+      return wanted_[row].find(text) != kNotFound &&
+             (!number_.endsRange || std::ranges::count_if(wanted_[row], isDigit) > std::ranges::count_if(text, isDigit));
+    };
+    if (!std::ranges::all_of(rows_, isWanted)) return false;
+    terms_.push_back({spelling.expression, number_.cost + spelling.cost, spelling.texts});
+    return true;
+  }
+
+  /// With that many places; or, if some rows have more, with at least that many.
+  void offerFixed(const Spelling& plain, int places) {
+    const std::string count = concat({", ", std::to_string(places)});
+    // `fixed` rounds by itself.
+    const bool absorbs = places > 0 && bare_.starts_with("round(") && bare_.ends_with(count + ")");
+    const std::string call =
+        concat({"fixed(", absorbs ? bare_.substr(6, bare_.size() - 7 - count.size()) : bare_, count});
+    Spelling fixed{call + ")", absorbs || (places > 0 && places == number_.places) ? -2 : 3, plain.texts};
+    bool longer = false;
+    for (const std::size_t row : rows_) {
+      const Value& value = number_.values[row];
+      if (compareNumbers(roundTo(bench_.context, value, places, Rounding::HalfUp), value) != 0) {
+        longer = true;
+      } else {
+        fixed.texts[row] = bench_.keep(writeFixed(bench_, value, places));
+      }
+    }
+    if (longer && fixed.texts == plain.texts) return;
+    if (longer) {
+      fixed.expression = concat(
+          {"if(", bare_, " == round(", bare_, count, "), ", fixed.expression, ", ", plain.expression, ")"});
+      fixed.cost = 8;
+    }
+    offer(fixed);
+    offerForms(fixed, longer ? concat({"replace(", fixed.expression, ", '.', ',')"}) : call + ", ',')", !longer);
+  }
+
+  void offerForms(const Spelling& spelling, std::string withComma, bool evenPlaces) {
+    offerGrouped(spelling, R"(\.)", ",");
+    offerPadded(spelling, evenPlaces);
+    const Spelling comma = respelt(spelling, std::move(withComma), 4, [](std::string text) {
+      std::ranges::replace(text, '.', ',');
+      return text;
+    });
+    offer(comma);
+    offerGrouped(comma, ",", ".");
+  }
+
+  /// A run of digits after the decimal mark is skipped, if it could be long enough to be taken for groups.
+  void offerGrouped(const Spelling& spelling, std::string_view decimalMark, std::string_view usual) {
+    const bool isShort = spelling.expression.starts_with("fixed(") && std::ranges::all_of(rows_, [&](auto row) {
+      const std::string_view text = spelling.texts[row];
+      return text.size() - std::min(text.find_first_of(".,"), text.size()) < 5;
+    });
+    const std::string pattern = isShort ? R"(\B(?=(\d{3})+\b))"
+                                        : concat({decimalMark, R"(\d+(*SKIP)(*FAIL)|\B(?=(\d{3})+\b))"});
+    for (const std::string_view mark : {usual, std::string_view(" "), std::string_view("'")}) {
+      offer(respelt(spelling,
+                    concat({"replaceRegex(", spelling.expression, ", ", quoted(pattern), ", ", quoted(mark), ")"}),
+                    8, [&](std::string text) { return inGroups(std::move(text), mark); }));
+    }
+  }
+
+  /// Where the places vary, it is the digits before the point that are padded.
+  void offerPadded(const Spelling& spelling, bool evenPlaces) {
+    constexpr std::size_t kWidest = 12;
+    const auto hasPoint = [&](std::size_t row) { return hasAnyOf(spelling.texts[row], "."); };
+    const bool wholePart = !evenPlaces && std::ranges::any_of(rows_, hasPoint);
+    const std::string& text = spelling.expression;
+    const std::string digits = number_.hasSign ? concat({"replace(", text, ", '-', '')"}) : text;
+    for (std::size_t width = 2; width <= kWidest; ++width) {
+      Spelling padded = respelt(spelling, "", (number_.hasSign ? 2 : 5) + (wholePart ? 3 : 0), [&](std::string each) {
+        const std::size_t sign = each[0] == '-' ? 1 : 0;
+        const std::size_t size = std::min(wholePart ? each.find('.') : kNotFound, each.size()) - sign;
+        return each.insert(sign, width - std::min(width, size), '0');
+      });
+      if (padded.texts == spelling.texts) continue;
+      padded.expression = concat({number_.hasSign ? concat({"if(", bare_, " < 0, '-', '') & "}) : "", "padStart(",
+                                  wholePart ? concat({"split(", digits, ", '.')[0]"}) : digits, ", ",
+                                  std::to_string(width), ", '0')",
+                                  wholePart ? concat({" & replaceRegex(", text, R"(, '^-?\d+', ''))"}) : ""});
+      offer(padded);
+    }
+  }
+
+  Workbench& bench_;
+  const Number& number_;
+  const Texts& wanted_;
+  const std::vector<std::size_t>& rows_;
+  std::vector<Term>& terms_;
+  /// Its expression without parentheses around it.
+  std::string_view bare_;
+};
+
 }  // namespace
 
 void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t examples,
@@ -106,12 +247,22 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
     Number base{isNumber ? Scope::mark(field) : reading.call(term.expression), cost++};
     for (std::size_t row = 0; row < examples; ++row)
       base.values.push_back(reading.read(bench, term.texts[row]));
+    base.hasSign =
+        std::ranges::any_of(term.texts, [](std::string_view text) { return text.starts_with('-'); });
+    base.places = sharedPlaces(term.texts, reading.decimalMark == ',' ? ',' : '.');
+    // A part must be a number wherever there is something to cut.
+    const auto isRead = [](const Value& number, std::string_view text) {
+      return number.isNumber() || !hasAnyOf(text, kDigits);
+    };
+    if (term.level > 0 &&
+        !std::equal(base.values.begin(), base.values.end(), scope.fields[field].texts.begin(), isRead))
+      continue;
     if (!anyIs(base.values, Kind::Number)) continue;
     numbers.push_back(base);
     for (const std::string_view step : {"1", "0.01", "0.1", "0.001", "0.0001", "10", "100", "1000", "10000",
-                                        "0.5", "0.25", "0.05", "5", "20", "25", "50", "250", "500"}) {
+                                        "0.5", "0.25", "0.05", "5", "20", "25", "50", "250", "500", "200", "5000", "100000"}) {
       if (term.level == 0 || step == "1" || step.ends_with("01") || step == "0.1")
-        addMultiples(bench, base, step, numbers);
+        addMultiples(bench, base, step, term.level == 0, numbers);
     }
     if (term.level > 0) continue;
     numbers.push_back(changed(base, "-" + base.expression, 8,
@@ -125,7 +276,7 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
           base, concat({base.expression, power > 0 ? " * " : " / ", factor}), 8,
           [&](const Value& value) { return multiply(bench.context, value, Value::scaled(1, power)); });
       numbers.push_back(scaled);
-      for (const std::string_view step : {"1", "0.1", "0.01"}) addMultiples(bench, scaled, step, numbers);
+      for (const std::string_view step : {"1", "0.1", "0.01"}) addMultiples(bench, scaled, step, false, numbers);
     }
     if (isNumber) break;
   }
@@ -133,59 +284,9 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
 
 void addNumberTerms(Workbench& bench, const Number& number, const Texts& wanted,
                     const std::vector<std::size_t>& rows, std::vector<Term>& terms) {
-  constexpr int kMostPlaces = 6;
-  constexpr std::size_t kWidest = 12;
-  if (!std::ranges::all_of(
-          rows, [&](std::size_t row) { return mayStandIn(bench, number.values[row], wanted[row]); }))
-    return;
-  const auto offer = [&](std::string expression, int cost, auto write) {
-    Term term{std::move(expression), number.cost + cost, Texts(number.values.size())};
-    for (const std::size_t row : rows) {
-      const std::string text = write(number.values[row]);
-      if (wanted[row].find(text) == std::string_view::npos) return false;
-      term.texts[row] = bench.keep(text);
-    }
-    terms.push_back(std::move(term));
-    return true;
-  };
-  std::string_view bare = number.expression;
-  if (bare.starts_with('(')) bare = bare.substr(1, bare.size() - 2);
-  for (int places = -1; places <= kMostPlaces; ++places) {
-    const auto rounds = [&](std::size_t row) {
-      return compareNumbers(roundTo(bench.context, number.values[row], places, Rounding::HalfUp),
-                            number.values[row]) != 0;
-    };
-    if (places >= 0 && std::ranges::any_of(rows, rounds)) continue;
-    // `fixed` rounds by itself.
-    const std::string rounding = concat({", ", std::to_string(places), ")"});
-    const bool absorbs = places > 0 && bare.starts_with("round(") && bare.ends_with(rounding);
-    const std::string_view inner = absorbs ? bare.substr(6, bare.size() - 6 - rounding.size()) : bare;
-    for (const bool comma : {false, true}) {
-      const auto write = [&](const Value& value) {
-        std::string text = writeFixed(bench, value, places);
-        if (comma) std::ranges::replace(text, '.', ',');
-        return text;
-      };
-      std::string text =
-          places < 0 ? concat({"text(", bare, ")"})
-                     : concat({"fixed(", inner, ", ", std::to_string(places), comma ? ", ',')" : ")"});
-      if (places < 0 && comma) text = concat({"replace(", text, ", '.', ',')"});
-      const int cost = (places < 0 ? 0 : absorbs ? -2 : 3) + (comma ? 4 : 0);
-      if (offer(text, cost, write) && places < 0 && !comma) terms.back().number = bare;
-      for (const std::string_view mark : {comma ? "." : ",", " ", "'"}) {
-        offer(concat({"replaceRegex(", text, R"(, '(\d)(?=(\d{3})+()", comma ? "," : R"(\.)", "|$))', ",
-                      quoted(concat({"$1", mark})), ")"}),
-              cost + 8, [&](const Value& value) { return inGroups(write(value), mark); });
-      }
-      for (std::size_t width = 2; width <= kWidest && !comma; ++width) {
-        offer(concat({"padStart(", text, ", ", std::to_string(width), ", '0')"}), cost + 5,
-              [&](const Value& value) {
-                const std::string digits = write(value);
-                return std::string(width - std::min(width, digits.size()), '0') + digits;
-              });
-      }
-    }
-  }
+  if (std::ranges::all_of(rows,
+                          [&](std::size_t row) { return mayStandIn(bench, number.values[row], wanted[row]); }))
+    NumberSpeller(bench, number, wanted, rows, terms).offerAll();
 }
 
 }  // namespace fieldwright::tools

@@ -1,6 +1,7 @@
 #include "tools/readings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/key_index.hpp"
 #include "functions/amount.hpp"

@@ -28,6 +28,8 @@ struct Prefix {
   /// The last part of a time, while its pattern may go on.
   const Term* pattern = nullptr;
   int weakTerms = 0;
+  /// The letters of the last hour that was written.
+  std::string_view hour = {};
 };
 
 /// Letters are quoted in a time pattern.
@@ -44,12 +46,20 @@ int costAfter(const Term& last, const Term& next, bool touches) {
   const std::string& a = last.expression;
   const std::string& b = next.expression;
   if (a[0] == b[0]) return 12;
-  int cost = a[0] == 'y' && b[0] == 'd' ? 3 : 0;
+  int cost = a[0] == 'y' && b[0] == 'd' ? 8 : 0;
   if (isAmong(a, "M d MM dd") && isAmong(b, "M d MM dd") && a.size() != b.size()) cost += 2;
   if ((touches || a == "yyyy") && isAmong(b, "M d H")) cost += 2;
   if (touches && isAmong(a, "M d")) cost += 2;
   if ((a.starts_with("MMM") && b == "dd") || (a == "dd" && b.starts_with("MMM"))) cost += 1;
   return cost;
+}
+
+/// Hours are written one way throughout, with AM and PM only if they count to 12, and before their minutes.
+int costOfClock(const Prefix& prefix, const Term& next, bool goesOn) {
+  const std::string& letters = next.expression;
+  if (next.time.empty() || prefix.hour.empty()) return 0;
+  if (hasAnyOf(letters, "Hh")) return (letters == prefix.hour ? 0 : 2) + (goesOn ? 8 : 0);
+  return (letters == "a" && prefix.hour[0] == 'H' ? 6 : 0) + (goesOn || !hasAnyOf(letters, "ma") ? 0 : 6);
 }
 
 class Joiner {
@@ -94,7 +104,7 @@ class Joiner {
   }
 
   int& visitsOf(const Prefix& prefix) {
-    std::string key(prefix.pattern != nullptr ? prefix.pattern->time : "");
+    std::string key = prefix.pattern != nullptr ? concat({prefix.pattern->casing, prefix.pattern->time}) : "";
     for (const std::uint16_t end : prefix.ends) key += concat({",", std::to_string(end)});
     const std::uint32_t number = places_.add(bench_.context.arena, bench_.keep(key));
     visits_.resize(places_.size());
@@ -114,16 +124,18 @@ class Joiner {
       std::size_t index = 0;
       while (index < rows_.size() && restOf(prefix, index).starts_with(term.texts[rows_[index]])) ++index;
       if (index < rows_.size() || (term.weak && prefix.weakTerms > 0)) continue;
-      const bool goesOn = prefix.pattern != nullptr && prefix.pattern->time == term.time;
+      const bool goesOn = prefix.pattern != nullptr && prefix.pattern->time == term.time &&
+                          prefix.pattern->casing == term.casing;
       const int cost = goesOn ? 1 + costAfter(*prefix.pattern, term, prefix.term != nullptr)
                               : kCostOfJoining + term.timeCost;
-      Prefix next{prefix.cost + term.cost + cost,
+      Prefix next{prefix.cost + term.cost + cost + costOfClock(prefix, term, goesOn),
                   prefix.ends,
                   at,
                   &term,
                   {},
                   term.time.empty() ? nullptr : &term,
-                  prefix.weakTerms + (term.weak ? 1 : 0)};
+                  prefix.weakTerms + (term.weak ? 1 : 0),
+ !term.time.empty() && hasAnyOf(term.expression, "Hh") ? std::string_view(term.expression) : prefix.hour};
       for (index = 0; index < rows_.size(); ++index)
         next.ends[index] += static_cast<std::uint16_t>(term.texts[rows_[index]].size());
       push(std::move(next));
@@ -136,13 +148,10 @@ class Joiner {
       if (character.empty() || !restOf(prefix, index).starts_with(character)) return;
     }
     const bool isLetter = isAsciiLetter(character[0]) || isDigit(character[0]);
-    Prefix next{prefix.cost + (isLetter ? kCostOfLetter : 1),
-                prefix.ends,
-                at,
-                nullptr,
-                character,
-                prefix.pattern,
-                prefix.weakTerms};
+    // A pattern in one case would change a letter.
+    const bool endsPattern = isLetter && prefix.pattern != nullptr && !prefix.pattern->casing.empty();
+    Prefix next{prefix.cost + (isLetter ? kCostOfLetter : 1), prefix.ends,     at, nullptr, character,
+                endsPattern ? nullptr : prefix.pattern, prefix.weakTerms, prefix.hour};
     for (std::uint16_t& end : next.ends) end += static_cast<std::uint16_t>(size);
     push(std::move(next));
   }
@@ -154,11 +163,13 @@ class Joiner {
     std::string constant;
     std::string pattern;
     std::string_view time;
+    std::string_view casing;
     const auto flush = [&] {
       // A constant clock after a date reads best in its pattern, and words beside it.
-      if (!time.empty() && hasAnyOf(constant, kDigits) && constant.size() > 2)
+      if (!time.empty() && casing.empty() && hasAnyOf(constant, kDigits) && constant.size() > 2)
         pattern += asPatternText(std::exchange(constant, {}));
       if (!time.empty()) parts.push_back(concat({"formatTime(", time, ", ", quoted(pattern), ")"}));
+      if (!time.empty() && !casing.empty()) parts.back() = concat({casing, "(", parts.back(), ")"});
       if (!constant.empty()) parts.push_back(quoted(constant));
       time = {};
       constant.clear();
@@ -167,24 +178,23 @@ class Joiner {
     for (const Prefix* step : steps) {
       constant += step->character;
       if (step->term == nullptr) continue;
-      const bool merges = constant.empty() && pattern.ends_with(step->term->expression[0]);
-      if (step->term->time.empty() || step->term->time != time || merges) flush();
+      const bool merges = constant.empty() ? pattern.ends_with(step->term->expression[0])
+                                           : !casing.empty() && std::ranges::any_of(constant, isAsciiLetter);
+      if (step->term->time.empty() || step->term->time != time || step->term->casing != casing || merges)
+        flush();
       time = step->term->time;
+      casing = step->term->casing;
       if (time.empty()) {
-        parts.push_back(step->term->expression);
+        // `&` makes text of a number by itself.
+        parts.push_back(steps.size() > 1 && !step->term->number.empty() ? step->term->number
+                                                                        : step->term->expression);
       } else {
         pattern += asPatternText(std::exchange(constant, {})) + step->term->expression;
       }
     }
     flush();
     std::string expression;
-    for (std::string_view part : parts) {
-      // `&` makes text of a field's number by itself.
-      if (parts.size() > 1 && part.starts_with("text(\1") && part.ends_with("\1)") &&
-          std::ranges::count(part, '\1') == 2)
-        part = part.substr(5, part.size() - 6);
-      expression += concat({expression.empty() ? "" : " & ", part});
-    }
+    for (const std::string& part : parts) expression += concat({expression.empty() ? "" : " & ", part});
     return expression.empty() ? "''" : expression;
   }
 
@@ -206,7 +216,7 @@ void thinOut(Workbench& bench, std::vector<Term>& pieces, const std::vector<std:
   std::vector<int> counts;
   std::vector<Term> kept;
   for (Term& term : pieces) {
-    std::string key(term.time);
+    std::string key = concat({term.casing, term.time});
     for (const std::size_t row : rows) key.append(1, '\0').append(term.texts[row]);
     const std::uint32_t number = seen.add(bench.context.arena, bench.keep(key));
     counts.resize(seen.size());

@@ -136,11 +136,14 @@ class Surveyor {
       const Value input = rows == 0 ? start : bench_.with(start, "skipRows", Value::integer(rows));
       std::optional<Survey> survey = attempt(input);
       if (!survey || (rows > 0 && widthOf(*survey) < 2)) continue;
-      if (!best ||
+      // Blank rows under a title are counted with it.
+      const bool same =
+          best && rows > 1 && toJson(bench_.list(best->records)) == toJson(bench_.list(survey->records));
+      if (same || !best ||
           3 * survey->records.size() * widthOf(*survey) > 4 * best->records.size() * widthOf(*best)) {
         best = std::move(survey);
         input_ = input;
-        if (best->rejects.empty() && (widthOf(*best) > 1 || best->records.empty())) break;
+        if (rows == 0 && best->rejects.empty() && (widthOf(*best) > 1 || best->records.empty())) break;
       }
     }
     return best;
@@ -167,7 +170,10 @@ class Surveyor {
   }
 
   [[nodiscard]] bool looksLikeLines(const std::optional<Survey>& table) const {
-    if (table && widthOf(*table) > 1) return table->rejects.size() > table->records.size();
+    // A log's lines have a comma here and there.
+    if (table && widthOf(*table) > 1 &&
+        (!table->rejects.empty() || widthOf(*table) > 2 || !hasAnyOf(head_.substr(0, head_.find('\n')), "[")))
+      return table->rejects.size() > table->records.size();
     const std::string_view line = std::string_view(head_).substr(0, head_.find('\n'));
     return std::ranges::count(line, ' ') > 3 && (hasAnyOf(line, kDigits) || !hasAnyOf(line, ",;\t|"));
   }
@@ -176,7 +182,9 @@ class Surveyor {
     const std::optional<Survey> table = findHeader();
     const bool unnamed = !given_.isObject() || given_.members().size() == (isOpen("encoding") ? 0U : 1U);
     if (unnamed && input_.field("format").asText() == "csv" && looksLikeLines(table)) {
-      if (table && widthOf(*table) > 1 && adoptIfClean("ragged", Value::boolean(true))) return;
+      if (table && widthOf(*table) > 1 && !hasAnyOf(head_.substr(0, head_.find('\n')), kDigits) &&
+          adoptIfClean("ragged", Value::boolean(true)))
+        return;
       input_ = bench_.with(given_, "format", bench_.text("text"));
       return;
     }

@@ -23,8 +23,11 @@ class TargetReader {
       target.shape = Target::Shape::Object;
       for (const Member& member : properties.members()) {
         if (member.value.isBoolean() && !member.value.asBoolean()) continue;
-        if (++targets_ <= kMostTargets)
-          target.children.push_back(read(member.name(), member.value, depth + 1));
+        if (++targets_ > kMostTargets)
+          refuseOption({"the schema has more than ", std::to_string(kMostTargets), " fields"});
+        target.children.push_back(read(member.name(), member.value, depth + 1));
+        const Texts required = textsOf(bench_, itemsIn({target.rules.field("required")}));
+        target.children.back().required = std::ranges::find(required, member.name()) != required.end();
       }
     } else if (goesOn && (items.isObject() || (target.allows("array") && !target.allows("string")))) {
       target.shape = Target::Shape::List;
@@ -55,8 +58,7 @@ class TargetReader {
 
   void addTo(Value& rules, std::string_view keyword, const Value& more) {
     Values all = itemsIn({rules.field(keyword)});
-    all.insert(all.end(), more.isList() ? more.items().begin() : std::span(&more, 1).begin(),
-               more.isList() ? more.items().end() : std::span(&more, 1).end());
+    for (const Value& each : more.isList() ? more.items() : std::span(&more, 1)) all.push_back(each);
     rules = bench_.with(rules, keyword, bench_.list(all));
   }
 
@@ -65,8 +67,8 @@ class TargetReader {
     if (!schema.isObject() || ++steps_ > kMostSteps) return;
     for (const Member& member : schema.members()) {
       const std::string_view keyword = member.name();
-      if (isAmong(keyword, "type enum const")) {
-        addTo(rules, keyword == "type" ? keyword : "enum", member.value);
+      if (isAmong(keyword, "type enum const required")) {
+        addTo(rules, keyword == "const" ? "enum" : keyword, member.value);
       } else if (keyword == "properties" && member.value.isObject() && rules.field(keyword).isObject()) {
         Value properties = rules.field(keyword);
         for (const Member& property : member.value.members()) {

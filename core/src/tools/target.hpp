@@ -28,6 +28,7 @@ struct Target {
   std::vector<Target> children;
   /// From a schema: its keywords, with references followed and branches joined.
   Value rules;
+  bool required = false;
   /// From an example: the value in each row.
   Values wanted;
 

@@ -71,7 +71,7 @@ class PiecePicker {
     offerWindow(term, field, 0, kOpenEnd);
     std::size_t longest = 0;
     for (const std::size_t row : rows_) longest = std::max(longest, term.texts[row].size());
-    if (longest > kLongestCut) return;
+    if (longest > kLongestCut || term.isFinal) return;
     const int reach = std::min(static_cast<int>(longest), kFarthest);
     const int starts = term.level == 0 ? reach : term.level == 1 ? std::min(reach, 8) : 2;
     for (int from = 0; from < starts; ++from) {
@@ -111,6 +111,13 @@ class PiecePicker {
     }
   }
 
+  void offerTimes(const std::vector<Term>& parts) {
+    for (const Term& part : parts) {
+      const auto given = [&](std::size_t row) { return !part.texts[row].empty(); };
+      if (isPiece(part) && std::ranges::all_of(rows_, given)) pieces.push_back(part);
+    }
+  }
+
   std::vector<Term> pieces;
 
  private:
@@ -145,14 +152,17 @@ class PiecePicker {
       return base.texts[row].size() == base.texts[rows_[0]].size();
     };
     const bool regular = rows_.size() > 1 && std::ranges::all_of(rows_, sameLength);
+    // A decimal is rounded, not cut.
+    const bool isDecimal = !field.reading.numbers.empty() && hasAnyOf(base.texts[rows_[0]], ".,");
     const int cost = whole ? 0
-                           : 11 + (from != 0 && to != kOpenEnd ? (regular ? 2 : 7) : 0) + (to < 0 ? 2 : 0) +
+                           : (isDecimal ? 23 : 11) + (from != 0 && to != kOpenEnd ? (regular ? 2 : 7) : 0) + (to < 0 ? 2 : 0) +
                                  (!regular && (from > 1 || to < -1 || (to > 4 && to != kOpenEnd)) ? 4 : 0);
     Term term = mapped(base,
                        whole ? base.expression
                              : concat({"substring(", base.expression, ", ", std::to_string(from),
                                        to == kOpenEnd ? "" : ", " + std::to_string(to), ")"}),
                        cost, [&](std::string_view text) { return windowOf(text, from, to); });
+    if (whole) term.number = base.number;
     const bool isInitial = from == 0 && classes == 2 && base.level < 2;
     term.weak = size < 2 * rows_.size() && !isInitial && !(whole && base.level < 2);
     if (term.weak) term.cost += 12;
@@ -166,20 +176,19 @@ class PiecePicker {
                 [&](auto text) { return lowerCase(bench_.context, text); }),
          field, &term);
     if (plain || !whole) return true;
-    keep(mapped(term, concat({"upper(substring(", x, ", 0, 1)) & lower(substring(", x, ", 1))"}), 11,
-                [&](auto text) { return capitalised(text); }),
-         field, &term);
-    keep(mapped(term,
-                concat({"join(map(split(", x,
-                        ", ' '), word => upper(substring(word, 0, 1)) & lower(substring(word, 1))), ' ')"}),
-                base.level == 0 ? 10 : 12,
-                [&](std::string_view text) {
-                  std::string words;
-                  for (const std::string_view word : partsOf(text, " "))
-                    words += concat({word.data() == text.data() ? "" : " ", capitalised(word)});
-                  return bench_.keep(words);
-                }),
-         field, &term);
+    const Term first =
+        mapped(term, concat({"upper(substring(", x, ", 0, 1)) & lower(substring(", x, ", 1))"}), 11,
+               [&](auto text) { return capitalised(text); });
+    keep(first, field, &term);
+    const auto eachWord = [&](std::string_view text) {
+      std::string words;
+      for (const std::string_view word : partsOf(text, " "))
+        words += concat({word.data() == text.data() ? "" : " ", capitalised(word)});
+      return bench_.keep(words);
+    };
+    const std::string_view perWord =
+        ", ' '), word => upper(substring(word, 0, 1)) & lower(substring(word, 1))), ' ')";
+    keep(mapped(term, concat({"join(map(split(", x, perWord}), 7, eachWord), field, &first);
     return true;
   }
 
@@ -227,7 +236,7 @@ void convertParts(const Scope& scope, const Field& field, std::size_t examples, 
     if (numbers < kMostPartsRead && !part.expression.starts_with("replace("))
       addNumbers(scope, part, part.level == 0 && !anyIs(field.values, Kind::Text), examples, stock.numbers);
     if (times < kMostPartsRead / 2 && (part.level == 0 || text.size() > 3))
-      addTimeTerms(scope, part, examples, stock.times);
+      addTimeTerms(scope, part, examples, stock);
     numbers += stock.numbers.size() > numbersBefore ? 1 : 0;
     times += stock.times.size() > timesBefore ? 1 : 0;
   }
@@ -247,6 +256,8 @@ TermMaker::TermMaker(const Scope& scope, std::size_t examples)
     Term whole{isText ? Scope::mark(at) : concat({"text(", Scope::mark(at), ")"}), field.remote ? 13 : 10,
                field.texts};
     whole.texts.resize(rowCount_);
+    if (!isText && !anyIs(field.values, Kind::Text) && !anyIs(field.values, Kind::Boolean))
+      whole.number = Scope::mark(at);
     stocks_[at].parts.push_back(std::move(whole));
   }
 }
@@ -285,9 +296,11 @@ std::vector<Term> TermMaker::piecesOf(const Texts& wanted, const Rows& rows, con
       picker.offerWindows(part, field);
       if (hasDigits && part.level < 2) picker.offerPadded(part, field);
     }
-    for (const Term& part : stock.times) {
-      const auto given = [&](std::size_t row) { return !part.texts[row].empty(); };
-      if (picker.isPiece(part) && std::ranges::all_of(rows, given)) picker.pieces.push_back(part);
+    picker.offerTimes(stock.times);
+    if (hasDigits && !stock.clock.call.empty()) {
+      std::vector<Term> slots;
+      addSlotTerms(scope_.bench, stock.clock, wanted, rows, slots);
+      picker.offerTimes(slots);
     }
     for (const Number& number : stock.numbers) {
       if (hasDigits) addNumberTerms(scope_.bench, number, wanted, rows, picker.pieces);

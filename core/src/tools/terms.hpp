@@ -17,10 +17,14 @@ struct Term {
   /// For a part of a time: the expression that gives the time, and what that costs.
   std::string_view time;
   int timeCost = 0;
+  /// `upper` or `lower`, if its whole pattern is written so.
+  std::string_view casing;
   /// If it prints a number: the expression that gives that.
   std::string number;
   /// It could well fit by chance.
   bool weak = false;
+  /// Nobody would cut it further.
+  bool isFinal = false;
 };
 
 /// Makes each field's terms once, for all the targets of a scope.
@@ -39,6 +43,18 @@ class TermMaker {
     std::string expression;
     int cost;
     Values values;
+    /// Some row of the sample is negative.
+    bool hasSign = false;
+    /// The places that every row of the sample is written with, if that is the same.
+    int places = 0;
+    /// It only makes sense beside the other end of its range.
+    bool endsRange = false;
+  };
+  /// A time with a time of day.
+  struct Clock {
+    std::string call;
+    int cost = 0;
+    std::vector<std::optional<std::int64_t>> times;
   };
   struct Stock {
     /// The field as text; then, if `cut`, its parts.
@@ -46,6 +62,7 @@ class TermMaker {
     bool cut = false;
     bool converted = false;
     std::vector<Term> times;
+    Clock clock;
     std::vector<Number> numbers;
   };
 
@@ -60,7 +77,10 @@ class TermMaker {
 void addParts(Workbench& bench, std::vector<Term>& parts, std::size_t examples);
 
 /// Adds the parts of each time that the term can be read as.
-void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, std::vector<Term>& terms);
+void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, TermMaker::Stock& stock);
+/// Adds the parts of the ends of the slot of the day that it lies in, if they may be in each wanted text.
+void addSlotTerms(Workbench& bench, const TermMaker::Clock& clock, const Texts& wanted,
+                  const std::vector<std::size_t>& rows, std::vector<Term>& terms);
 
 /// Adds the numbers that the term can be read as, and those scaled and rounded.
 void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t examples,

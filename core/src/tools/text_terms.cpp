@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/key_index.hpp"
+#include "base/utf8.hpp"
 #include "regex/regex.hpp"
 #include "text/casing.hpp"
 #include "text/search.hpp"
@@ -68,7 +69,9 @@ class Cutter {
     cutOnce(parts_[0]);
     keepNew();
     const std::size_t firsts = std::min(parts_.size(), kMostCutAgain);
-    for (std::size_t at = 1; at < firsts; ++at) cutOnce(parts_[at]);
+    for (std::size_t at = 1; at < firsts; ++at) {
+      if (!parts_[at].isFinal) cutOnce(parts_[at]);
+    }
     keepNew();
   }
 
@@ -113,7 +116,7 @@ class Cutter {
       const bool first = index == 0 && !field.empty();
       add(base, {first ? "capture" : call, "("},
           {", ", arguments, ")", first ? "" : concat({"[", std::to_string(index), "]"}), field},
-          cost + (index < 0    ? -2 * index - 1
+          cost + (first || field.empty() ? 0 : 3) + (index < 0    ? -2 * index - 1
                   : index == 0 ? 0
                                : std::min(index + 1, 6)),
           [&](std::size_t row) {
@@ -168,7 +171,8 @@ class Cutter {
       });
     }
     if (separator != " ") return;
-    for (const std::string_view after : {"", ".", ". "}) {
+    const std::size_t before = made_.size();
+    for (const std::string_view after : {"", ".", ". ", " "}) {
       add(base, {"join(map(split("}, {", ' '), word => substring(word, 0, 1)), ", quoted(after), ")"}, 24,
           [&](std::size_t row) {
             std::string initials;
@@ -178,6 +182,7 @@ class Cutter {
             return bench_.keep(initials);
           });
     }
+    for (Term& initials : std::span(made_).subspan(before)) initials.isFinal = true;
   }
 
   void cutBy(const Term& base, const Pattern& pattern, const Regex& regex) {
@@ -200,6 +205,62 @@ class Cutter {
              "." + regex.namedGroups()[0].name);
   }
 
+  /// In text that is padded with spaces, a column starts where no row goes on with the same kind of character.
+  void cutColumns(const Term& base) {
+    if (std::ranges::none_of(base.texts, [](auto text) { return text.find("  ") != kNotFound; })) return;
+    const auto kindAt = [](std::string_view text, std::size_t position) {
+      const std::size_t at = skipCodePoints(text, 0, position);
+      return at == text.size() || text[at] == ' ' ? ' ' : isDigit(text[at]) ? '0' : 'a';
+    };
+    std::size_t width = 0;
+    for (const std::string_view text : base.texts) width = std::max(width, countCodePoints(text));
+    std::vector<std::size_t> edges{0};
+    for (std::size_t at = 1; at < width; ++at) {
+      bool starts = true;
+      bool ends = true;
+      for (const std::string_view text : base.texts) {
+        if (text.empty()) continue;
+        starts = starts && kindAt(text, at) != ' ' && kindAt(text, at) != kindAt(text, at - 1);
+        ends = ends && kindAt(text, at - 1) != ' ' && kindAt(text, at) == ' ';
+      }
+      if (starts || ends) edges.push_back(at);
+    }
+    edges.push_back(width);
+    for (std::size_t at = 0; at + 1 < edges.size(); ++at) {
+      for (std::size_t end = at + 1; end < std::min(at + 3, edges.size()); ++end) {
+        const std::string to = end + 1 == edges.size() ? "" : ", " + std::to_string(edges[end]);
+        add(base, {"trim(substring("}, {", ", std::to_string(edges[at]), to, "))"}, end == at + 1 ? 6 : 8,
+            [&](std::size_t row) {
+              const std::string_view text = base.texts[row].substr(0, skipCodePoints(base.texts[row], 0, edges[end]));
+              return trimSpace(bench_.context, text.substr(skipCodePoints(text, 0, edges[at])));
+            });
+      }
+    }
+  }
+
+  /// The values of `key=value` pairs, which may come in any order.
+  void cutPairs(const Term& base) {
+    constexpr std::size_t kMostPairs = 20;
+    const std::string_view text = *std::ranges::max_element(base.texts, {}, &std::string_view::size);
+    const auto inKey = [](char byte) { return isAsciiLetter(byte) || byte == '_'; };
+    const std::string_view ends = hasAnyOf(text, "&") ? "&#" : hasAnyOf(text, ";") ? ";" : hasAnyOf(text, "|") ? "|"
+                                  : hasAnyOf(text, ",") ? "," : " ";
+    std::size_t pairs = 0;
+    for (std::size_t at = 0; (at = text.find('=', at)) != kNotFound && pairs++ < kMostPairs; ++at) {
+      std::size_t start = at;
+      while (start > 0 && inKey(text[start - 1])) --start;
+      if (start == at) continue;
+      const bool isQuoted = text.substr(at + 1).starts_with('"');
+      const std::string pattern = concat({R"(\b)", text.substr(start, at + 1 - start), isQuoted ? "\"" : "",
+                                          "(?<value>[^", isQuoted ? "\"" : ends, "]*)"});
+      const Regex regex(bench_.context, pattern);
+      add(base, {"capture("}, {", ", quoted(pattern), ").value"}, 8, [&](std::size_t row) {
+        Matcher match(bench_.context, regex, base.texts[row]);
+        return match.next() ? match.group(1).value_or("") : "";
+      });
+    }
+  }
+
   void cutOnce(const Term& base) {
     add(base, {"trim("}, {")"}, 3,
         [&](std::size_t row) { return trimSpace(bench_.context, base.texts[row]); });
@@ -209,6 +270,8 @@ class Cutter {
       if (base.level == 0 || kPatterns[at].nests) cutBy(base, kPatterns[at], *regexes[at]);
     }
     if (base.level > 0) return;
+    cutColumns(base);
+    cutPairs(base);
     add(base, {"snakeCase("}, {")"}, 13,
         [&](std::size_t row) { return snakeCase(bench_.context, base.texts[row]); });
     add(base, {"camelCase("}, {")"}, 14,

@@ -48,19 +48,18 @@ class TimeSpeller {
     const std::string_view time = bench_.keep(call);
     for (const TimePart& part : kTimeParts) {
       if (!(hasAnyOf(part.letters, "HhmsSa") ? withClock : withDate)) continue;
+      if (namesOnly && !part.letters.starts_with("MMM")) continue;
       Term term = spell(std::string(part.letters), part.cost, times,
                         [&](std::int64_t each) { return writePart(part, each); });
       term.time = time;
       term.timeCost = cost;
       terms_.push_back(term);
-      if (!isAmong(part.letters, "MMM MMMM EEE EEEE a")) continue;
-      for (const bool upper : {false, true}) {
-        terms_.push_back(
-            spell(concat({upper ? "upper" : "lower", "(formatTime(", call, ", '", part.letters, "'))"}),
-                  cost + 6, times, [&](std::int64_t each) {
-                    const std::string name = writePart(part, each);
-                    return upper ? std::string(upperCase(bench_.context, name)) : asciiLower(name);
-                  }));
+      for (const std::string_view casing : {"lower", "upper"}) {
+        Term& cased = terms_.emplace_back(term);
+        cased.casing = casing;
+        cased.timeCost += 4;
+        for (std::string_view& text : cased.texts)
+          text = (casing == "upper" ? upperCase : lowerCase)(bench_.context, text);
       }
     }
   }
@@ -87,23 +86,7 @@ class TimeSpeller {
         }));
   }
 
-  /// The start and end of the quarter, half or whole hour that it lies in.
-  void addSlots(const std::string& call, const Times& times, int cost) {
-    for (const std::int64_t minutes : {60, 30, 15}) {
-      const std::int64_t length = minutes * kMsPerMinute;
-      const std::string start =
-          concat({"floor(", call, " / ", std::to_string(length), ") * ", std::to_string(length)});
-      for (const std::int64_t later : {std::int64_t{0}, minutes, minutes - 1}) {
-        Times moved = times;
-        for (auto& time : moved) {
-          if (time) *time += later * kMsPerMinute - (*time % length + length) % length;
-        }
-        addParts(
-            later == 0 ? start : concat({"addTime(", start, ", ", std::to_string(later), ", 'minutes')"}),
-            moved, cost + (later == 0 ? 12 : 16), false, true);
-      }
-    }
-  }
+  bool namesOnly = false;
 
  private:
   template <typename Write>
@@ -119,7 +102,39 @@ class TimeSpeller {
 
 }  // namespace
 
-void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, std::vector<Term>& terms) {
+void addSlotTerms(Workbench& bench, const TermMaker::Clock& clock, const Texts& wanted,
+                  const std::vector<std::size_t>& rows, std::vector<Term>& terms) {
+  int cost = clock.cost + 12;
+  for (const std::int64_t minutes : {60, 30, 15, 120, 10, 5, 20, 180, 240, 360, 90, 45}) {
+    const std::int64_t length = minutes * kMsPerMinute;
+    const std::string slots =
+        concat({"(", clock.call, " / ", std::to_string(length), ") * ", std::to_string(length)});
+    const auto offer = [&](const std::string& call, std::int64_t before, std::int64_t after, int more) {
+      Times moved = clock.times;
+      for (auto& time : moved) {
+        if (time) *time += before + after - ((*time + before) % length + length) % length;
+      }
+      const auto isWritten = [&](std::size_t row) {
+        const auto has = [&](const TimePart& part) {
+          return wanted[row].find(writePart(part, *moved[row])) != std::string_view::npos;
+        };
+        return moved[row] && (has({"H", TimeField::Hour, 0}) || has({"h", TimeField::Hour1To12, 0})) &&
+               (minutes % 60 == 0 || has({"mm", TimeField::Minute, 0}));
+      };
+      if (std::ranges::all_of(rows, isWritten))
+        TimeSpeller(bench, terms).addParts(call, moved, cost + more, false, true);
+    };
+    offer("floor" + slots, 0, 0, 0);
+    offer("round" + slots, length / 2, 0, 1);
+    offer("ceil" + slots, length - 1, 0, 5);
+    for (const std::int64_t later : {minutes, minutes - 1})
+      offer(concat({"addTime(floor", slots, ", ", std::to_string(later), ", 'minutes')"}), 0,
+            later * kMsPerMinute, 4);
+    cost += minutes == 30 || minutes == 15 || minutes == 5 ? 1 : 0;
+  }
+}
+
+void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, TermMaker::Stock& stock) {
   constexpr std::size_t kMostReadings = 5;
   const bool whole = term.level == 0;
   const Field& field = scope.fields[Scope::marksIn(term.expression)[0]];
@@ -128,7 +143,7 @@ void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, st
   const bool isEvident = whole && field.reading.kind == Reading::Kind::Time;
   const auto filled =
       static_cast<std::size_t>(std::ranges::count_if(term.texts, [](auto text) { return !text.empty(); }));
-  TimeSpeller speller(scope.bench, terms);
+  TimeSpeller speller(scope.bench, stock.times);
   for (std::size_t at = 0; at < std::min(readings.size(), kMostReadings); ++at) {
     TimeReading& reading = readings[at];
     if (2 * reading.count < filled) break;
@@ -137,21 +152,21 @@ void addTimeTerms(const Scope& scope, const Term& term, std::size_t examples, st
     // All of the sample has a say in the order of day and month, not only these rows.
     const bool usual = isEvident && std::ranges::find(field.reading.times[0].formats, format) !=
                                         field.reading.times[0].formats.end();
-    const int cost = term.cost +
-                     (usual                                                   ? 6
-                      : isEvident                                             ? 8
-                      : whole && !hasAnyOf(format, "yE") && format.size() < 4 ? 22
-                                                                              : 12) +
-                     static_cast<int>(10 * (filled - reading.count) / filled);
+    const int unlikeliness = usual ? 6 : isEvident ? 8 : isAmong(format, "H Hmm") ? 22 : 12;
+    const int cost = term.cost + unlikeliness + static_cast<int>(10 * (filled - reading.count) / filled);
     const std::string call = reading.call(whole && !anyIs(field.values, Kind::Text)
                                               ? Scope::mark(Scope::marksIn(term.expression)[0])
                                               : term.expression);
+    // A small number is only taken for a month to name it.
+    const bool isBare =
+        std::ranges::all_of(term.texts, [](std::string_view text) { return text.size() < 3; });
+    speller.namesOnly = isBare && format != "H";
     const bool withDate = !hasAnyOf(format.substr(0, 1), "Hh");
     const bool withClock =
         std::ranges::any_of(reading.times, [](const auto& time) { return time && *time % kMsPerDay != 0; });
     speller.addParts(call, reading.times, cost, withDate, withClock);
     if (withDate && !reading.yearless) speller.addWholes(call, reading.times, cost);
-    if (withClock && at == 0 && whole) speller.addSlots(call, reading.times, cost);
+    if (withClock && at == 0 && stock.clock.call.empty()) stock.clock = {call, cost, reading.times};
   }
 }
 
