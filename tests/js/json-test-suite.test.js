@@ -66,3 +66,16 @@ describe.each(PLACES)("JSONTestSuite $place", async ({ mapping, wrap }) => {
     }
   });
 });
+
+describe.each([{}, { lenient: true }, { records: "/*" }])(
+  "JSONTestSuite with preserve and %o",
+  async (options) => {
+    const mapper = await compile({ input: options, output: { format: "json", preserve: true } });
+
+    test("copies what it accepts, byte for byte", () => {
+      const accepted = parsing.filter(({ error }) => error === false);
+      expect(accepted.length).toBeGreaterThan(90);
+      for (const { name, input } of accepted) expect(mapper.run(input).text, name).toBe(input);
+    });
+  },
+);

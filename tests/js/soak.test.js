@@ -5,8 +5,9 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { compile } from "fieldwright";
 import { expect, test, vi } from "vitest";
+import { startAfresh } from "./support/limits.js";
 import { instancesAlive, instancesMade, wasmBytes } from "./support/memory.js";
-import { bytes } from "./support/streams.js";
+import { bytes, repeat, source } from "./support/streams.js";
 
 const FULL = process.env.FIELDWRIGHT_SOAK === "1";
 const SCALE = FULL ? 1 : 1 / 50;
@@ -60,4 +61,67 @@ test("10,000 iterators and streams abandoned halfway are collected with their in
   await setImmediate();
   collectGarbage();
   expect(instancesAlive()).toBeLessThanOrEqual(2);
+});
+
+const ITEM = '<item id="7"><name>Nut &amp; bolt</name><!-- new --><card>4111</card></item>\n';
+const USER = '{"id": 7, "name": "Nut & bolt", "card": "4111"},\n';
+const XML = { input: { format: "xml", records: "//item" }, document: ["<feed>", ITEM, "</feed>"] };
+const JSON_LIST = { input: { records: "/users" }, document: ['{"users": [', USER, '{"id": 8}], "z": 1}'] };
+const REDACT = [{ remove: "card" }];
+
+test.each([
+  {
+    name: "into an XML envelope",
+    input: { format: "csv" },
+    document: ["id,name\n", "7,Nut & bolt of some length\n", ""],
+    output: { format: "xml", records: "/rss/channel/item", tail: { "rss.channel.ttl": 5 } },
+    ending: "</item><ttl>5</ttl></channel></rss>",
+  },
+  {
+    name: "into a JSON envelope",
+    ...XML,
+    output: { format: "json", records: "/data/items", tail: { done: true } },
+    ending: '"4111"}]},"done":true}',
+  },
+  { name: "through XML's preserve", ...XML, steps: REDACT, ending: "<!-- new --></item>\n</feed>" },
+  { name: "through JSON's preserve", ...JSON_LIST, steps: REDACT, ending: 'bolt"},\n{"id": 8}], "z": 1}' },
+  {
+    name: "around the one record of XML's preserve",
+    input: { format: "xml", records: "/feed/last" },
+    document: ["<feed>", ITEM, "<last><card/></last></feed>"],
+    steps: REDACT,
+    ending: "</card></item>\n<last></last></feed>",
+  },
+  {
+    name: "around the one record of JSON's preserve",
+    input: { records: "/last" },
+    document: ['{"users": [', USER, '{}], "last": {"card": 1}}'],
+    steps: REDACT,
+    ending: '"4111"},\n{}], "last": {}}',
+  },
+])("1 GB streams $name in flat memory", async ({ input, document, steps = [], output, ending }) => {
+  startAfresh();
+  const [start, item, end] = document;
+  const chunk = bytes(item.repeat(2000));
+  const count = Math.ceil((1e9 * SCALE) / chunk.length);
+  let warm;
+  function* chunks() {
+    yield bytes(start);
+    yield* repeat(chunk, 20);
+    warm = wasmBytes();
+    yield* repeat(chunk, count);
+    yield bytes(end);
+  }
+  const streaming = await compile({
+    input,
+    steps,
+    output: output ?? { format: input.format ?? "json", preserve: true },
+  });
+  let last = Buffer.alloc(0);
+  for await (const piece of source(chunks()).pipeThrough(streaming.stream())) {
+    last = Buffer.concat([last, piece.subarray(-100)]).subarray(-100);
+  }
+  expect(last.toString().trimEnd().slice(-ending.length)).toBe(ending);
+  expect(wasmBytes()).toBe(warm);
+  expect(warm).toBeLessThan(32 * 2 ** 20);
 });

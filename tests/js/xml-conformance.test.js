@@ -1,4 +1,5 @@
 // The W3C tests of XML 1.0 (fifth edition) that need no external entity. docs/xml.md gives these counts.
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { XMLParser } from "fast-xml-parser";
 import { compile, MappingError } from "fieldwright";
@@ -47,6 +48,36 @@ test("a document reads the same as its canonical form", () => {
   const canonical = wellFormed.filter(({ OUTPUT }) => OUTPUT);
   for (const { ID, base, URI, OUTPUT } of canonical) expect(read(base, URI), ID).toEqual(read(base, OUTPUT));
   expect(canonical.length).toBe(262);
+});
+
+test("preserve without steps copies every well-formed UTF-8 document, byte for byte", async () => {
+  const isUtf8Document = (bytes) =>
+    isUtf8(bytes) && !/^\uFEFF?<\?xml[^>]*encoding\s*=\s*["'](?!utf-8)/i.test(bytes.toString());
+  const documents = wellFormed
+    .map(({ ID, base, URI }) => ({ ID, bytes: readFileSync(new URL(URI, base)) }))
+    .filter(({ bytes }) => isUtf8Document(bytes));
+  expect(documents.length).toBeGreaterThan(730);
+  // With the second, the root is text around records, or around none.
+  for (const records of ["/*", "/*/*"]) {
+    const copier = await compile({
+      input: { format: "xml", records },
+      output: { format: "xml", preserve: true },
+    });
+    const differs = ({ bytes }) => !bytes.equals(copier.run(bytes).bytes);
+    expect(documents.filter(differs).map(({ ID }) => ID)).toEqual([]);
+  }
+});
+
+test("an edit in place changes nothing else in any well-formed document", async () => {
+  const editor = await compile({
+    input: { format: "xml" },
+    steps: [{ set: { "@edited": "'yes'" } }],
+    output: { format: "xml", preserve: true },
+  });
+  for (const { ID, base, URI } of wellFormed) {
+    const edited = editor.run(readFileSync(new URL(URI, base))).bytes;
+    expect(mapper.run(edited).records[0], ID).toEqual({ ...read(base, URI), "@edited": "yes" });
+  }
 });
 
 test("malformed documents are refused, but for the kinds that the docs list", () => {
