@@ -1,7 +1,6 @@
 // node stream.js INPUT.ndjson OUTPUT.ndjson REJECTS.ndjson
 // Pipes a file of any size through a mapping in constant memory, and keeps the bad records.
 import { closeSync, createReadStream, createWriteStream, openSync, writeSync } from "node:fs";
-import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { compile } from "fieldwright";
 
@@ -22,7 +21,7 @@ const mapper = await compile({
 // The handler cannot pause the stream, so it writes at once and rejects never pile up in memory.
 const rejects = openSync(rejectsPath, "w");
 const stream = mapper.stream({ onReject: (reject) => writeSync(rejects, `${JSON.stringify(reject)}\n`) });
-await pipeline(Readable.toWeb(createReadStream(input)).pipeThrough(stream), createWriteStream(output));
+await pipeline(createReadStream(input), stream, createWriteStream(output));
 closeSync(rejects);
 
 console.log((await stream.done).counts);

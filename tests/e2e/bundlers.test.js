@@ -1,10 +1,12 @@
 // No bundler gets any setting that concerns Fieldwright.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { build as esbuild } from "esbuild";
 import { catalog } from "fieldwright";
-import { expect, inject, onTestFinished, test } from "vitest";
+import { rollup } from "rollup";
+import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import webpack from "webpack";
 import { serve, useBrowser } from "./support/browser.js";
 import { execute, newProject, root } from "./support/project.js";
@@ -47,6 +49,8 @@ test("Vite builds examples/browser, with the wasm as files", async () => {
   const site = join(project, "out", "vite");
   await execute(vite, ["build", "examples/browser", "--outDir", site], project);
   expect(readdirSync(join(site, "assets")).filter((name) => name.endsWith(".wasm"))).toHaveLength(2);
+  const scripts = readdirSync(join(site, "assets")).filter((name) => name.endsWith(".js"));
+  for (const name of scripts) expect(readFileSync(join(site, "assets", name)).length).toBeLessThan(100_000);
   await expectPreviewToWork(await serve(site));
 });
 
@@ -79,6 +83,33 @@ test("esbuild bundles it for the web, without the command or its dependencies", 
   expect(bundle.match(/\beval\(|new Function\(|["']node:/)?.[0]).toBeUndefined();
   expect(bundle.includes(catalog().steps[0].text)).toBe(false);
   expect(await greetingIn(join(outfile, ".."))).toBe(GREETING);
+});
+
+describe.each(["fieldwright", "fieldwright/slim", "fieldwright/yaml"])("a production build of %s", (name) => {
+  const folder = join(project, "out", name.replace("/", "-"));
+  const input = join(folder, "hello.js");
+  beforeAll(() => {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(input, readFileSync(hello, "utf8").replace('"fieldwright"', `"${name}"`));
+  });
+
+  test("by Rollup, which copies no files, has its wasm", async () => {
+    const bundle = await rollup({ input, plugins: [nodeResolve({ browser: true })], onwarn() {} });
+    await bundle.write({ file: join(folder, "rollup", "main.js"), format: "iife" });
+    expect(await greetingIn(join(folder, "rollup"))).toBe(GREETING);
+  });
+
+  test("by esbuild has it too", async () => {
+    const outfile = join(folder, "esbuild", "main.js");
+    const { warnings } = await esbuild({
+      entryPoints: [input],
+      outfile,
+      bundle: true,
+      conditions: ["production"],
+    });
+    expect(warnings).toEqual([]);
+    expect(await greetingIn(join(folder, "esbuild"))).toBe(GREETING);
+  });
 });
 
 test("esbuild bundles it for Node into one file that runs without node_modules", async () => {

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { expect, inject, test } from "vitest";
+import { describe, expect, inject, test } from "vitest";
+import { ensureTool } from "../../wasm/toolchain/packages.js";
 import { execute, root } from "./support/project.js";
+import { loadedSizes } from "./support/sizes.js";
 
 const installed = (path) => readFileSync(join(inject("project"), "node_modules/fieldwright", path));
 const tool = (name, ...args) => execute(join(root, "node_modules/.bin", name), args, inject("project"));
@@ -13,24 +14,55 @@ test("publint finds nothing wrong", async () => {
 
 test("the types resolve for Node and for bundlers", async () => {
   // The wasm file is an asset, whose type is the bundler's business.
-  const options = ["--profile", "esm-only", "--exclude-entrypoints", "fieldwright.wasm", "importers.wasm"];
+  const options = [
+    "--profile",
+    "esm-only",
+    "--exclude-entrypoints",
+    "fieldwright.wasm",
+    "importers.wasm",
+    "slim.wasm",
+  ];
   await expect(tool("attw", inject("tarball"), ...options)).resolves.toContain("fieldwright/inline");
 });
 
-test.each([
-  ["the DOM's", ["--lib", "es2022,dom"]],
-  ["Node's", ["--lib", "es2022", "--types", "node", "--typeRoots", join(root, "node_modules/@types")]],
-])("a strict TypeScript program checks with %s types alone", async (_name, types) => {
-  const options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", ...types];
-  expect(await tool("tsc", ...options, "tests/e2e/fixtures/typed.ts")).toBe("");
+const OLDEST_TYPESCRIPT = "5.6.3";
+const COMPILERS = {
+  "the current TypeScript": () => join(root, "node_modules/.bin/tsc"),
+  [`TypeScript ${OLDEST_TYPESCRIPT}`]: () => join(ensureTool("typescript", OLDEST_TYPESCRIPT), "../tsc"),
+};
+
+describe.each(Object.entries(COMPILERS))("under %s", (_name, compiler) => {
+  const nodeTypes = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
+  test.each([
+    ["the DOM's", ["--lib", "es2022,dom", "tests/e2e/fixtures/typed.ts"]],
+    ["Node's", ["--lib", "es2022", ...nodeTypes, "tests/e2e/fixtures/typed-node.ts"]],
+  ])("a strict program checks with %s types alone", async (_name, rest) => {
+    const options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", ...rest];
+    expect(await execute(compiler(), options, inject("project"))).toBe("");
+  });
 });
 
-test("the wasm and glue that a native mapping loads take at most 350 KB gzipped", () => {
-  const [wasm, glue, importers] = ["fieldwright.wasm", "glue.js", "importers.wasm"].map(
-    (name) => gzipSync(installed(`dist/${name}`), { level: 9 }).length,
+test.each([
+  ["main", 380_000],
+  ["slim", 200_000],
+])("what the %s entry loads before its first record takes at most %i bytes gzipped", (entry, most) => {
+  const { wasm, script } = loadedSizes(inject("project"))[entry];
+  console.log(`gzipped bytes of ${entry}: wasm ${wasm.gzipped}, script ${script.gzipped}`);
+  expect(wasm.gzipped + script.gzipped).toBeLessThanOrEqual(most);
+});
+
+test("where TextEncoder is hidden, as by jsdom, the import works and compile names the cure", async () => {
+  const program = `
+    const { TextDecoder, TextEncoder } = globalThis;
+    delete globalThis.TextDecoder, delete globalThis.TextEncoder;
+    const { compile } = await import("fieldwright");
+    console.log(await compile({}).catch((error) => error.message));
+    Object.assign(globalThis, { TextDecoder, TextEncoder });
+    console.log((await compile({})).run('{"a":1}').text);`;
+  const options = ["--conditions=browser", "--input-type=module", "--eval", program];
+  expect(await execute(process.execPath, options, inject("project"))).toMatch(
+    /jsdom.*node:util.*\n\{"a":1\}/,
   );
-  console.log(`gzipped bytes: wasm ${wasm}, glue ${glue}; importers, loaded on demand, ${importers}`);
-  expect(wasm + glue).toBeLessThanOrEqual(350_000);
 });
 
 test("the package carries the licences of what is linked into it", () => {

@@ -88,7 +88,7 @@ async function explain(cause: unknown, part: Part): Promise<MappingError> {
   if (cause instanceof MappingError) return cause;
   if (typeof TextDecoder === "undefined") {
     return failure("wasm_unsupported", "this environment lacks TextDecoder and TextEncoder", {
-      hint: 'Under jsdom, put this in a set-up file: for (const name of ["TextDecoder", "TextEncoder"]) globalThis[name] = require("util")[name];',
+      hint: "Under jsdom, copy both from node:util to globalThis in a set-up file.",
       cause,
     });
   }
