@@ -41,3 +41,5 @@ endif()
 list(FILTER bindings EXCLUDE REGEX "/tasks\\.cpp$")
 fieldwright_module(slim fieldwright_slim_core ${bindings})
 target_compile_definitions(slim_wasm PRIVATE FIELDWRIGHT_SLIM=1 FIELDWRIGHT_SPLIT=0)
+# LLVM would inline every function that has one caller, but near copies of a template compress better apart.
+target_link_options(slim_wasm PRIVATE -sMALLOC=emmalloc "$<$<CONFIG:Release>:-Wl,-mllvm,-inline-threshold=-14900>")
