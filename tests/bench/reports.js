@@ -1,12 +1,12 @@
 // The figures beside the jobs. Each report gives a table as rows, the first being its header.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 import { compile, init } from "fieldwright";
+import { loadedSizes } from "../e2e/support/sizes.js";
 import { wasmBytes } from "../js/support/memory.js";
 import { repeat, source } from "../js/support/streams.js";
+import { duckdb, threads } from "./commands.js";
 import { DATA } from "./data.js";
 import { GROWTH } from "./growth.js";
 import { SMALL_PICK } from "./json-jobs.js";
@@ -42,16 +42,17 @@ function coldStart({ rounds }) {
 }
 
 function size() {
-  const [wasm, glue, importers] = ["fieldwright.wasm", "glue.js", "importers.wasm"].map((name) => {
-    const bytes = readFileSync(built(name));
-    return [name, bytes.length, gzipSync(bytes, { level: 9 }).length];
-  });
-  const total = ["Those two", wasm[1] + glue[1], wasm[2] + glue[2]];
-  const rows = [wasm, glue, total, importers].map(([name, ...both]) => [
+  const { main, slim, worker } = loadedSizes(fileURLToPath(new URL("../..", import.meta.url)));
+  const row = (name, ...parts) => [
     name,
-    ...both.map((n) => `${Math.round(n / 1000)} KB`),
-  ]);
-  return [["File", "Size", "Gzipped"], ...rows];
+    ...["size", "gzipped"].map((key) => `${Math.round(parts.reduce((sum, part) => sum + part[key], 0) / 1000)} KB`),
+  ];
+  return [
+    ["With its minified script", "Size", "Gzipped"],
+    row("`fieldwright`, before its first record", main.wasm, main.script),
+    row("`fieldwright/slim`", slim.wasm, slim.script),
+    row("A whole worker bundle, with both modules", worker.wasm, worker.second, worker.script),
+  ];
 }
 
 async function peakWhileStreaming(mapping, data, bytes) {
@@ -161,4 +162,4 @@ async function caughtFailures({ bytes, rounds }) {
   return table;
 }
 
-export const REPORTS = { "cold-start": coldStart, size, memory, growth, try: caughtFailures, playground };
+export const REPORTS = { "cold-start": coldStart, size, memory, growth, try: caughtFailures, playground, threads, duckdb };

@@ -45,6 +45,8 @@ export interface CompileOptions {
   output?: Record<string, unknown>;
   /** The stream, service or stages to run, of an imported configuration. */
   only?: readonly string[];
+  /** Whose configuration it is, if its shape does not tell. */
+  system?: "wizzie" | "streamsets" | "geoevent" | "cdap";
 }
 
 export interface Reject {

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { bundleElement, bundleEntries, esbuild } from "./bundle.js";
+import { bundleCommand, bundleElement, bundleEntries, esbuild } from "./bundle.js";
 import { buildWasm } from "./cmake.js";
 import { ensurePackages, runPackage } from "./packages.js";
 import { announce, root, SetupError } from "./shell.js";
@@ -103,6 +103,7 @@ function compileTypeScript() {
     return;
   announce("Compiling TypeScript");
   runPackage("tsc", []);
+  bundleCommand();
   bundleEntries();
   chmodSync(command, 0o755);
   writeFileSync(stamp, "");

@@ -48,6 +48,21 @@ export function bundleEntries() {
   writeFileSync(join(dist, "slim", "catalog-json.js"), 'export { default } from "../catalog-json.js";\n');
 }
 
+/** Loading the command's modules and yaml's one by one would take longer than starting Node. */
+export function bundleCommand() {
+  const folder = join(dist, "cli");
+  for (const name of readdirSync(folder)) if (/^shared\b/.test(name)) rmSync(join(folder, name));
+  esbuild({
+    entryPoints: ["main", "worker"].map((name) => join(folder, `${name}.js`)),
+    bundle: true,
+    splitting: true,
+    chunkNames: "shared-[hash]",
+    outdir: folder,
+    external: ["node:*", "tinypool"],
+    allowOverwrite: true,
+  });
+}
+
 /** It needs no network and no bundler settings, so it takes the entries that have the wasm embedded. */
 export function bundleElement() {
   const alias = { fieldwright: "./inline.js", "fieldwright/tools": "./tools-inline.js" };
