@@ -72,6 +72,7 @@ describe("--write", () => {
     ["--write smal=s.csv", /'small'/],
     ["--write small=./b.tsv", /same file/],
     ["--write small=s.csv -o out.csv", /only 'outputs'/],
+    ["--write small=- --to csv", /--to is for 'output'/],
     ["--write small=gone/s.csv", /cannot write gone/],
     ["--write small=/dev/full", /no space left/],
   ])("replaces no file with: %s", (more, pattern) => {

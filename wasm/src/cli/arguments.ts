@@ -60,7 +60,7 @@ const COMMANDS = {
   types: { first: "MAPPING", most: 1, options: [...TYPING, "json", "output"] },
   inspect: { first: "sample", most: 1, options: [...READING, "json"] },
   suggest: { first: "sample", most: 1, options: [...READING, "schema", "example", "json", "output"] },
-  import: { first: "CONFIG", most: 1, options: [...COMPILING, "json", "output"] },
+  import: { first: "CONFIG", most: 1, options: [...COMPILING, "from", "json", "output"] },
   playground: { first: undefined, most: 0, options: ["port"] },
 };
 

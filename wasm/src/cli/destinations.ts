@@ -14,6 +14,12 @@ export interface Products {
 type Place = [option: string, path: string];
 
 function placesOf({ hasMainOutput, outputNames }: Products, options: Options): (Place | undefined)[] {
+  if (!hasMainOutput && (options.output ?? options.to) !== undefined) {
+    throw commandError(
+      `${options.output === undefined ? "--to" : "-o"} is for 'output', but the mapping has only 'outputs'`,
+      "Give --write NAME=FILE for each. Its format is the mapping's, or else the extension's.",
+    );
+  }
   const given = namedValues("write", options.write);
   requireKnown("output", given, outputNames);
   const named = outputNames.map((name): Place => {

@@ -43,7 +43,7 @@ function outputDefaults(section: Section, [path = ""]: string[], to?: string): S
 }
 
 /** No option of `compile` reaches one named section, so what its file's extension says goes into the mapping. */
-function withNamedFormats(mapping: string, top: Section, options: Options): string {
+export function withNamedFormats(mapping: string, options: Options, top = topLevelOf(mapping)): string {
   const kinds = [
     ["inputs", namedValues("input", options.from === undefined ? options.input : []), inputDefaults],
     ["references", namedValues("reference", options.reference), inputDefaults],
@@ -73,14 +73,8 @@ export function withFormats(
 ): { mapping: string; input: Section; output: Section } {
   const top = topLevelOf(mapping);
   const { from, to, encoding, output } = options;
-  if (output !== undefined && to === undefined && top.outputs !== undefined && top.output === undefined) {
-    throw commandError(
-      "-o is for 'output', but the mapping has only 'outputs'",
-      "Give --write NAME=FILE for each.",
-    );
-  }
   return {
-    mapping: withNamedFormats(mapping, top, options),
+    mapping: withNamedFormats(mapping, options, top),
     input: {
       ...(from === undefined ? inputDefaults(asSection(top.input), paths) : { format: from }),
       encoding,

@@ -1,9 +1,11 @@
 // A mapping, compiled with all that the options add to it.
 import { type Attachments, Plan } from "../plan.ts";
+import { MappingSource } from "../source/mapping-source.ts";
+import { printYaml } from "../source/print.ts";
 import { namedValues, type Options, wholeNumber } from "./arguments.ts";
 import { commandError } from "./exit.ts";
 import { readWhole } from "./files.ts";
-import { type Section, withFormats } from "./formats.ts";
+import { type Section, withFormats, withNamedFormats } from "./formats.ts";
 import { readFunctions } from "./function-files.ts";
 import { jsonObjectIfAny, type Member } from "./json-text.ts";
 import { platform } from "./platform.ts";
@@ -64,28 +66,41 @@ export async function compileMappingFile(
   const [tables, references] = [namedValues("table", options.table), referenceFiles(options)];
   const reporter = new Reporter(file, references);
   const written = file.toJson();
-  const { mapping = written, input = {}, output = {} } = inputs ? withFormats(written, options, inputs) : {};
+  const { mapping, input, output } = inputs
+    ? withFormats(written, options, inputs)
+    : { mapping: written, input: { format: options.from }, output: {} };
   const functions = await readFunctions(options.functions ?? [], reporter);
   const limits = namedValues("limit", options.limit).map(([name, text]) => [
     name,
     wholeNumber("limit", text),
   ]);
-  const compileOptions = jsonObjectIfAny([
-    ...asMembers({ only: options.only, system: options.system, limits: Object.fromEntries(limits) }),
+  const members: Member[] = [
+    ...asMembers({ limits: Object.fromEntries(limits) }),
     await sectionOption("input", input, options, reporter),
     await sectionOption("output", output, options, reporter),
     ["tables", jsonObjectIfAny(await readEach(tables, readTable))],
     ["functions", jsonObjectIfAny(functions.written)],
-  ]);
-  const recipe: Recipe = [
-    mapping,
-    compileOptions ?? "{}",
-    { functions: functions.exported, references: await readEach(references, readWhole) },
   ];
-  const plan = await Plan.compile(platform, ...recipe).catch((error) => {
-    throw reported(error, (diagnostic) => reporter.inMapping(diagnostic));
-  });
-  for (const warning of plan.description.warnings) console.error(reporter.inMapping(warning));
+  const attachments = { functions: functions.exported, references: await readEach(references, readWhole) };
+  const compile = async (text: string, more: Member[]) => {
+    const recipe: Recipe = [text, jsonObjectIfAny([...more, ...members]) ?? "{}", attachments];
+    const plan = await Plan.compile(platform, ...recipe).catch((error) => {
+      throw reported(error, (diagnostic) => reporter.inMapping(diagnostic));
+    });
+    return { plan, recipe };
+  };
+  let compiled = await compile(mapping, asMembers({ only: options.only, system: options.system }));
+  for (const warning of compiled.plan.description.warnings) console.error(reporter.inMapping(warning));
+
+  // Another system's configuration has its named sections only once it is imported.
+  if (options.write ?? options.input ?? options.reference) {
+    const native = compiled.plan.describe("describeMapping");
+    const formatted = withNamedFormats(native, options);
+    if (formatted !== native) {
+      reporter.mapping = new SourceFile(`${file.name} (as imported)`, new MappingSource(printYaml(native)));
+      compiled = await compile(formatted, []);
+    }
+  }
   const named = [...tables, ...references].map(([, each]) => each);
   const paths = [
     path,
@@ -94,5 +109,5 @@ export async function compileMappingFile(
     options["input-schema"] ?? [],
     options["output-schema"] ?? [],
   ];
-  return { plan, recipe, reporter, paths: paths.flat() };
+  return { ...compiled, reporter, paths: paths.flat() };
 }

@@ -11,20 +11,20 @@ interface Part {
 
 /** Knows which file each part of a mapping came from, and so where a diagnostic points. */
 export class Reporter {
-  readonly #mapping: SourceFile;
+  mapping: SourceFile;
   readonly #parts: Part[] = [];
   readonly #references: Map<string, string>;
   /** A million rejects tend to come from a few places. */
   readonly #places = new Map<string, string>();
 
   constructor(mapping: SourceFile, references: [name: string, path: string][]) {
-    this.#mapping = mapping;
+    this.mapping = mapping;
     this.#references = new Map(references);
   }
 
   /** The warnings about the YAML of all those files. */
   get yamlWarnings(): number {
-    const files = new Set([this.#mapping, ...this.#parts.map(({ file }) => file)]);
+    const files = new Set([this.mapping, ...this.#parts.map(({ file }) => file)]);
     return [...files].reduce((sum, { source }) => sum + source.warnings.length, 0);
   }
 
@@ -56,7 +56,7 @@ export class Reporter {
   #homeOf(diagnostic: Diagnostic): [SourceFile, Diagnostic] {
     const { pointer = "" } = diagnostic;
     const part = this.#parts.findLast((each) => `${pointer}/`.startsWith(`${each.pointer}/`));
-    if (!part) return [this.#mapping, diagnostic];
+    if (!part) return [this.mapping, diagnostic];
     return [part.file, { ...diagnostic, pointer: part.ownPointer + pointer.slice(part.pointer.length) }];
   }
 }

@@ -35,7 +35,7 @@ export class SourceFile {
   readonly name: string;
   readonly source: MappingSource;
 
-  private constructor(name: string, source: MappingSource) {
+  constructor(name: string, source: MappingSource) {
     this.name = name;
     this.source = source;
   }
