@@ -1,22 +1,22 @@
 // Joins the work, the engine and the four panes.
 
+import { LiveSample } from "./editor/sample.ts";
 import { Previewer } from "./engine/previewer.ts";
 import type { Problem } from "./engine/problems.ts";
 import { InputPane } from "./panes/input-pane.ts";
 import { InspectorPane } from "./panes/inspector-pane.ts";
 import { MappingPane } from "./panes/mapping-pane.ts";
 import { OutputPane } from "./panes/output-pane.ts";
-import { fieldsBefore } from "./records/fields.ts";
 import { setUpSharing, setUpSnippets } from "./ui/dialogs.ts";
 import { byId } from "./ui/dom.ts";
+import { setUpDrafts, showSaving } from "./ui/drafts-dialog.ts";
 import { notify } from "./ui/notice.ts";
 import { fillGallery } from "./ui/selects.ts";
 import { addSplitters } from "./ui/splitters.ts";
 import { setUpTheme } from "./ui/theme.ts";
-import { EXAMPLES } from "./work/gallery.ts";
-import { objectIn } from "./work/options.ts";
+import { adoptSingleWork, allDrafts, readDraft, tabState } from "./work/drafts.ts";
+import { EXAMPLES, type Example } from "./work/gallery.ts";
 import { fromFragment } from "./work/share-link.ts";
-import { savedWork } from "./work/storage.ts";
 import { Workspace } from "./work/workspace.ts";
 
 const main = document.querySelector("main") as HTMLElement;
@@ -24,60 +24,71 @@ const gallery = byId<HTMLSelectElement>("gallery");
 
 const previewer = new Previewer({
   onPreview(preview) {
-    for (const pane of [input, mapping, output, inspector]) pane.showPreview(preview);
     main.setAttribute("aria-busy", "false");
+    // The input comes last, as it may start a mapping and with that another run.
+    for (const part of [sample, mapping, output, inspector, input]) part.showPreview(preview);
   },
   onSlow: () => output.showBusy(),
 });
+const currentPreview = () => previewer.current;
 
 function rerun(): void {
+  const { work, handles } = workspace;
   main.setAttribute("aria-busy", "true");
-  previewer.request({ work: workspace.work, traced: inspector.picker.traced, wantsTable: output.showsTable });
+  previewer.request({
+    work,
+    handles,
+    traced: inspector.picker.traced,
+    table: output.table,
+    wantsStart: input.wantsStart,
+  });
+}
+
+function showExample(): void {
+  const { mapping, input } = workspace.work;
+  gallery.value = EXAMPLES.find(({ work }) => work.mapping === mapping && work.input === input)?.id ?? "";
 }
 
 const workspace: Workspace = new Workspace({
-  onReplace() {
-    for (const pane of [input, mapping, output]) pane.showWork();
-    inspector.picker.record = 1;
+  onOpen() {
+    for (const part of [sample, input, mapping, output, inspector]) part.showOtherWork();
   },
   onChange() {
-    const { work } = workspace;
-    const isShown = (example: typeof work) =>
-      example.mapping === work.mapping && example.input === work.input;
-    gallery.value = EXAMPLES.find((example) => isShown(example.work))?.id ?? "";
+    for (const pane of [input, mapping, output, inspector]) pane.showWork();
+    showExample();
     rerun();
   },
+  onSave: () => showSaving(workspace),
 });
-
-function suppliedTables(): string[] {
-  try {
-    return Object.keys(objectIn(workspace.work, "tables") ?? {});
-  } catch {
-    return [];
-  }
-}
 
 function reveal(problem: Problem): void {
   if (problem.place) mapping.reveal(problem.place);
   else if (problem.line) input.reveal(problem);
 }
 
+const sample = new LiveSample(workspace, currentPreview);
 const input = new InputPane(workspace);
-const mapping = new MappingPane(workspace, {
-  fieldsBefore: (step) => fieldsBefore(inspector.outcome?.trace ?? [], step),
-  suppliedTables,
-});
-const output = new OutputPane(workspace, { onViewChange: rerun, onReveal: reveal });
-const inspector: InspectorPane = new InspectorPane({
+const mapping = new MappingPane(workspace, sample);
+const output = new OutputPane(workspace, { onViewChange: rerun, onReveal: reveal, currentPreview });
+const inspector: InspectorPane = new InspectorPane(workspace, {
   onTraceChange: rerun,
   onRevealInput: (problem) => input.reveal(problem),
   onRevealPlace: (place) => mapping.reveal(place),
 });
 
+function openExample({ work, title, id }: Example): void {
+  workspace.save();
+  const { draft } = workspace;
+  if (!workspace.open(work, title, id)) showExample();
+  else if (draft) notify(`Opened “${title}”. Your work is in Drafts.`, () => workspace.openDraft(draft));
+}
+
 async function openLink(): Promise<boolean> {
+  const { hash } = location;
   try {
-    const work = await fromFragment(location.hash);
-    if (work) workspace.open(work);
+    const work = await fromFragment(hash);
+    // Saving the work that was open takes the link out of the address.
+    if (work && workspace.open(work, "Shared link")) history.replaceState(null, "", hash);
     return work !== undefined;
   } catch (error) {
     notify(`This link cannot be opened: ${(error as Error).message}.`);
@@ -85,10 +96,24 @@ async function openLink(): Promise<boolean> {
   }
 }
 
+/** What this tab showed before a reload, or else the latest draft. */
+function resume(): void {
+  const last = tabState();
+  const example = EXAMPLES.find(({ id }) => id === last.example);
+  const draft = readDraft(last.draft ?? "") ?? allDrafts()[0];
+  if (draft && !example) workspace.openDraft(draft);
+  else openExample(example ?? EXAMPLES[0]);
+}
+
 setUpTheme(byId("theme"));
 addSplitters(main);
-fillGallery(gallery, ({ work, title }) => workspace.replace(work, `Opened “${title}”.`));
+fillGallery(gallery, openExample);
+setUpDrafts(workspace);
 setUpSharing(() => workspace.work);
-setUpSnippets(() => workspace.work);
+setUpSnippets(() => workspace.work, currentPreview);
 addEventListener("hashchange", openLink);
-if (!(await openLink())) workspace.open(savedWork() ?? EXAMPLES[0].work);
+const unadopted = adoptSingleWork();
+if (!(await openLink())) {
+  if (unadopted) workspace.open(unadopted, "Earlier work");
+  else resume();
+}

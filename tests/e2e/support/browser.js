@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { findProgram } from "../../../wasm/toolchain/shell.js";
@@ -18,14 +19,24 @@ export function useBrowser() {
   });
   afterAll(() => browser?.close());
 
-  return async (url) => {
-    const page = await browser.newPage();
-    onTestFinished(() => page.close());
+  return async (url, options) => {
+    const context = await browser.newContext(options);
+    const page = await context.newPage();
+    onTestFinished(() => context.close());
     page.setDefaultTimeout(120_000);
     page.on("pageerror", (error) => console.error(error));
     await page.goto(url);
     return page;
   };
+}
+
+/** What axe finds wrong with the page as it stands. */
+export async function violationsOf(page) {
+  if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ target, failureSummary }) => `${id} ${target} ${failureSummary}`),
+  );
 }
 
 /** Serves a folder until the test ends, and gives its URL. */

@@ -1,17 +1,27 @@
 // Drives the playground as `fieldwright playground` serves it from the installed package.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
 import { useBrowser } from "./browser.js";
+import { root } from "./project.js";
 
 export const command = join(inject("project"), "node_modules/fieldwright/dist/cli/main.js");
 
-export const poll = (read) => expect.poll(read, { timeout: 20_000, interval: 25 });
+export const poll = (read) => expect.poll(read, { timeout: Number(process.env.T ?? 20_000), interval: 25 });
 
 export const fragmentOf = (work) => `#v1=${deflateRawSync(JSON.stringify(work)).toString("base64url")}`;
+
+export const steps = (...lines) => `steps:\n${lines.map((line) => `  - ${line}\n`).join("")}`;
+export const ndjson = (...lines) => `input: { format: ndjson }\n${steps(...lines)}`;
+
+export function exampleFile(folder, start, encoding = "utf8") {
+  const name = readdirSync(join(root, "examples", folder)).find((each) => each.startsWith(start));
+  return name && readFileSync(join(root, "examples", folder, name), encoding);
+}
 
 class Playground {
   constructor(page, url) {
@@ -21,7 +31,15 @@ class Playground {
 
   /** Waits until the page shows the run of what is now in its editors. */
   async settled() {
-    await this.page.locator("main[aria-busy=false]").waitFor();
+    await this.page.locator("main[aria-busy=false]:not(:has([aria-busy=true]))").waitFor();
+  }
+
+  /** Another tab of the same browser. */
+  async secondTab(fragment = "") {
+    const other = new Playground(await this.page.context().newPage(), this.url);
+    await other.page.goto(this.url + fragment);
+    await other.settled();
+    return other;
   }
 
   async texts(selector) {
@@ -114,7 +132,7 @@ export function usePlayground() {
   return async (start = "", viewport = { width: 1400, height: 1000 }) => {
     const page = await openPage("about:blank");
     const faults = [];
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(Number(process.env.T ?? 30_000));
     page.on("pageerror", (error) => faults.push(error.stack));
     page.context().on("request", (request) => {
       const path = request.url().replace(url, "/");

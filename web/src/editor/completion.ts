@@ -4,28 +4,53 @@ import {
   type CompletionContext,
   type CompletionResult,
   closeCompletion,
+  pickedCompletion,
   selectedCompletion,
-  snippetCompletion,
 } from "@codemirror/autocomplete";
 import { type Extension, Prec } from "@codemirror/state";
-import { type EditorView, keymap } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import type { Fields } from "../records/fields.ts";
 import { shortened } from "../ui/dom.ts";
 import { functionHelp, optionHelp, type Sample, verbHelp } from "./help.ts";
 import { keysAt, type Place, placeOfTyping } from "./place.ts";
-import { CATALOG, type Slot, slotAt, unusedKeys, variablesAt } from "./slots.ts";
+import { CATALOG, type Slot, slotAt, tablesAt, unusedKeys, variablesAt } from "./slots.ts";
 
-const PATH_SO_FAR = /(?:[\p{L}\d_$@#.]|:(?=\p{L})|\[[*\d]*\]|`[^`\n]*`)*(?:`[^`\n]*)?$/u;
+/** Read from the left, so that a closing backtick is not taken for an opening one. */
+const PATH_OR_TEXT = /'[^']*'|(?:[\p{L}\d_$@#.]|:(?=\p{L})|\[[*\d]*\]|`[^`\n]*(?:`|$))+/gu;
 const WORD_SO_FAR = /[\p{L}\d_]*$/u;
+const KEYWORDS = ["and", "or", "not", "in", "true", "false", "null"].map((label) => ({
+  label,
+  type: "keyword",
+}));
+
+function callOf(label: string, parameters: string[], info?: Completion["info"]): Completion {
+  function apply(view: EditorView, completion: Completion, from: number, to: number): void {
+    const hasBracket = view.state.sliceDoc(to, to + 1) === "(";
+    view.dispatch({
+      changes: { from, to, insert: hasBracket ? label : `${label}()` },
+      selection: { anchor: from + label.length + (parameters.length > 0 || hasBracket ? 1 : 2) },
+      annotations: pickedCompletion.of(completion),
+      userEvent: "input.complete",
+    });
+  }
+  return { label, apply, type: "function", detail: `(${parameters.join(", ")})`, info };
+}
 
 const FUNCTIONS = CATALOG.functions.map((each) =>
-  snippetCompletion(`${each.name}(${each.parameters.length > 0 ? "#{}" : ""})`, {
-    label: each.name,
-    type: "function",
-    detail: `(${each.parameters.map(({ name, optional }) => name + (optional ? "?" : "")).join(", ")})`,
-    info: () => functionHelp(each),
-  }),
+  callOf(
+    each.name,
+    each.parameters.map(({ name, optional }) => name + (optional ? "?" : "")),
+    () => functionHelp(each),
+  ),
 );
+
+const wordsOf = (signature: string): string[] => signature.match(/[^\s(),]+/g) ?? [""];
+
+function functionCompletions(place: Place, sample: Sample): Completion[] {
+  const own = [...keysAt(place, ["functions"]), ...sample.supplied("functions")].map(wordsOf);
+  const builtIn = FUNCTIONS.filter(({ label }) => !own.some(([name]) => name === label));
+  return [...own.map(([name, ...parameters]) => ({ ...callOf(name, parameters), boost: 1 })), ...builtIn];
+}
 
 function keyCompletions(place: Place, slot: Slot & { type: "key" }, hasColon: boolean): Completion[] {
   const { options, verbs } = unusedKeys(place, slot);
@@ -53,41 +78,63 @@ function fieldCompletions(fields: Fields, isWhole: boolean): Completion[] {
   });
 }
 
-function complete(context: CompletionContext, sample: Sample): CompletionResult | null {
+/** How much of what is written is the path being typed. A name such as `Artikel-Nr` counts without its backticks. */
+function typedLength(written: string, fields: Fields): number {
+  const tokens = [...written.matchAll(PATH_OR_TEXT)];
+  const names = [...fields.keys()]
+    .filter((path) => path.includes("`"))
+    .map((path) => path.replaceAll("`", "").toLowerCase());
+  const bare = tokens.find(({ index }) =>
+    names.some((name) => name.startsWith(written.slice(index).toLowerCase())),
+  );
+  const last = tokens.at(-1);
+  const start =
+    bare?.index ?? (last && last.index + last[0].length === written.length ? last.index : written.length);
+  return written.length - start;
+}
+
+async function complete(context: CompletionContext, sample: Sample): Promise<CompletionResult | null> {
   const { state, pos, explicit } = context;
   const text = state.doc.toString();
   const place = placeOfTyping(text, pos);
-  const slot = place && slotAt(place);
+  const slot = place && slotAt(place, sample);
   if (!place || !slot) return null;
 
   const written = text.slice(place.start + (place.isPlain ? 0 : 1), pos);
-  const offer = (soFar: RegExp, options: (from: number) => Completion[], always = false) => {
-    const from = pos - (soFar.exec(written)?.[0].length ?? 0);
-    return from < pos || explicit || always ? { from, options: options(from) } : null;
-  };
-  const named = (labels: string[]) => () => labels.map((label) => ({ label, type: "constant" }));
-  const tables = () => named([...new Set([...keysAt(place, ["tables"]), ...sample.suppliedTables()])])();
-
-  if (slot.type === "key")
-    return offer(WORD_SO_FAR, () => keyCompletions(place, slot, /^\w*"?\s*:/.test(text.slice(pos))));
-  if (slot.type === "choice") return offer(WORD_SO_FAR, named(slot.choices), true);
-  if (slot.type === "table") return offer(WORD_SO_FAR, tables, true);
-  if (/\blookup\(\s*'[^']*$/.test(written)) return offer(/[^']*$/, tables, true);
-  const isInText = written.replace(/`[^`]*`|'[^']*'/g, "").includes("'");
-  // A new name in a key is the user's own, and Enter after a number must not complete it.
-  const isNewName = place.isKey && !["rename", "remove"].includes(String(place.path[2]));
-  if (isInText || (!explicit && (isNewName || /(?<![\p{L}\d_])\d[\d.]*$/u.test(written)))) return null;
-
-  return offer(PATH_SO_FAR, (from) => {
-    const fields = fieldCompletions(sample.fieldsBefore(slot.step), place.isPlain && from === place.start);
-    if (slot.type === "path") return fields;
-    const variables = variablesAt(place, slot.step).map((name) => ({ label: `$${name}`, type: "constant" }));
-    const keywords = ["and", "or", "not", "in", "true", "false", "null"].map((label) => ({
-      label,
-      type: "keyword",
-    }));
-    return [...fields, ...variables, ...FUNCTIONS, ...keywords];
+  const soFar = (pattern: RegExp) => pos - (pattern.exec(written)?.[0].length ?? 0);
+  const named = (from: number, labels: string[]) => ({
+    from,
+    options: labels.map((label) => ({ label, type: "constant" })),
   });
+
+  if (slot.type === "key") {
+    const from = soFar(WORD_SO_FAR);
+    return from < pos || explicit
+      ? { from, options: keyCompletions(place, slot, /^\w*"?\s*:/.test(text.slice(pos))) }
+      : null;
+  }
+  if (slot.type === "choice") return named(soFar(WORD_SO_FAR), slot.choices);
+  if (slot.type === "records") return named(pos - written.length, await sample.recordPaths(slot.input));
+  if (/\blookup\(\s*'[^']*$/.test(written)) return named(soFar(/[^']*$/), tablesAt(place, sample));
+  const isInText = written.replace(/`[^`]*`|'[^']*'/g, "").includes("'");
+  // Enter must complete neither a name that the user is making up, nor a number.
+  if (isInText || (!explicit && (slot.isWritten || /(?<![\p{L}\d_])\d[\d.]*$/u.test(written)))) return null;
+
+  const inFunction = place.path[0] === "functions";
+  const asked = /\$parent\.\S*$/.test(written)
+    ? sample.parentFields()
+    : inFunction
+      ? undefined
+      : sample.fieldsAt(slot.step);
+  const known: Fields = (await asked) ?? new Map();
+  const from = pos - typedLength(written, known);
+  if (from === pos && !explicit) return null;
+  const fields = fieldCompletions(known, place.isPlain && from === place.start);
+  if (slot.type === "path") return { from, options: fields };
+  const parameters = inFunction ? wordsOf(String(place.path[1])).slice(1) : [];
+  const variables = variablesAt(place, inFunction ? [] : slot.step, slot.verb).map((name) => `$${name}`);
+  const names = named(from, [...parameters, ...variables]).options;
+  return { from, options: [...fields, ...names, ...functionCompletions(place, sample), ...KEYWORDS] };
 }
 
 /** After a name that is typed in full, Enter is meant as a new line. */
@@ -99,9 +146,18 @@ function closeIfTyped(view: EditorView): false {
   return false;
 }
 
+/** Typing the bracket that a completion has put in already moves past it. */
+const stepOverBracket = EditorView.inputHandler.of((view, from, to, text) => {
+  if (text !== ")" || from !== to || view.state.sliceDoc(to, to + 1) !== ")") return false;
+  const line = view.state.doc.lineAt(to).text.replace(/'[^']*'|`[^`]*`/g, "");
+  if (line.split("(").length > line.split(")").length) return false;
+  view.dispatch({ selection: { anchor: to + 1 } });
+  return true;
+});
+
 export function mappingCompletion(sample: Sample): Extension {
   return [
-    Prec.highest(keymap.of([{ key: "Enter", run: closeIfTyped }])),
+    Prec.highest([keymap.of([{ key: "Enter", run: closeIfTyped }]), stepOverBracket]),
     autocompletion({
       override: [(context) => complete(context, sample)],
       icons: false,

@@ -1,10 +1,10 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, diagnosticCount, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Problem } from "../engine/problems.ts";
 import type { Range } from "../source.ts";
@@ -13,22 +13,38 @@ import { outputColors } from "./output-colors.ts";
 
 export interface EditorOptions {
   label: string;
-  /** Hears of the user's edits only. Without it the editor is read-only. */
-  onEdit?: (text: string) => void;
+  /** Hears of the user's edits only, and whether one replaced all the text. Without it the editor is read-only. */
+  onEdit?: (text: string, isWhole: boolean) => void;
   extensions?: Extension;
 }
 
-/** Tab accepts a completion or indents. Escape and then Tab leaves the editor. */
-export const tabKey = keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab]);
-
 const fromProgram = Annotation.define<boolean>();
 
+/** The least change that turns one text into the other. */
+function difference(before: string, after: string): { from: number; to: number; insert: string } {
+  const most = Math.min(before.length, after.length);
+  let [same, sameAtEnd] = [0, 0];
+  while (same < most && before[same] === after[same]) same++;
+  while (same + sameAtEnd < most && before.at(-1 - sameAtEnd) === after.at(-1 - sameAtEnd)) sameAtEnd++;
+  return { from: same, to: before.length - sameAtEnd, insert: after.slice(same, after.length - sameAtEnd) };
+}
+
+/** Tab accepts a completion, and otherwise leaves the editor as it leaves any control. */
 export class Editor {
   readonly #view: EditorView;
-  readonly #language = new Compartment();
+  readonly #extensions: Extension;
+  readonly #settings = {
+    language: new Compartment(),
+    lock: new Compartment(),
+    placeholder: new Compartment(),
+  };
   readonly #isEditable: boolean;
-  #format = "";
+  /** Each document that is not in view, with its own history. */
+  readonly #shelved = new Map<string, { state: EditorState; text: string }>();
+  #name: string | undefined;
   #text = "";
+  #format = "";
+  #placeholder = "";
 
   constructor(parent: HTMLElement, { label, onEdit, extensions = [] }: EditorOptions) {
     this.#isEditable = onEdit !== undefined;
@@ -37,47 +53,91 @@ export class Editor {
       indentOnInput(),
       bracketMatching(),
       closeBrackets(),
-      keymap.of([...closeBracketsKeymap, ...historyKeymap, ...lintKeymap]),
-      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-        if (!docChanged || transactions.some((each) => each.annotation(fromProgram))) return;
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        ...closeBracketsKeymap,
+        ...historyKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.updateListener.of(({ docChanged, changes, transactions, state, startState }) => {
+        if (
+          !docChanged ||
+          transactions.length === 0 ||
+          transactions.some((each) => each.annotation(fromProgram))
+        )
+          return;
+        let isWhole = false;
+        changes.iterChangedRanges((from, to) => {
+          isWhole ||= from === 0 && to === startState.doc.length;
+        });
         this.#text = state.doc.toString();
-        onEdit?.(this.#text);
+        onEdit?.(this.#text, isWhole);
       }),
     ];
-    this.#view = new EditorView({
-      parent,
-      extensions: [
-        extensions,
-        onEdit ? editing : EditorState.readOnly.of(true),
-        lineNumbers(),
-        search({ top: true }),
-        syntaxHighlighting(classHighlighter),
-        keymap.of([...defaultKeymap, ...searchKeymap]),
-        EditorView.contentAttributes.of({ "aria-label": label }),
-        this.#language.of([]),
-      ],
-    });
+    this.#extensions = [
+      extensions,
+      onEdit ? editing : EditorState.readOnly.of(true),
+      lineNumbers(),
+      search({ top: true }),
+      syntaxHighlighting(classHighlighter),
+      keymap.of([...defaultKeymap, ...searchKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    ];
+    this.#view = new EditorView({ parent, state: this.#stateOf("") });
   }
 
-  setText(text: string): void {
-    if (text === this.#text) return;
+  /** Nothing that it has shown can be brought back by undoing. */
+  forget(): void {
+    this.#shelved.clear();
+    this.#name = undefined;
+  }
+
+  /** Shows the document of this name. If its text is not as it was left, its history starts anew. */
+  show(name: string, text: string): void {
+    if (name === this.#name && text === this.#text) return;
+    if (this.#name !== undefined)
+      this.#shelved.set(this.#name, { state: this.#view.state, text: this.#text });
+    const shelved = this.#shelved.get(name);
+    [this.#name, this.#text] = [name, text];
+    if (this.#isEditable) {
+      this.#view.setState(shelved?.text === text ? shelved.state : this.#stateOf(text));
+      this.#view.dispatch({ effects: this.#settings.language.reconfigure(this.#language) });
+      return;
+    }
+    // New output is the old with a change, and the user is watching some part of it.
     const { state, scrollDOM } = this.#view;
     const { scrollTop } = scrollDOM;
-    this.#text = text;
     this.#view.dispatch({
       changes: { from: 0, to: state.doc.length, insert: text },
       selection: { anchor: 0 },
-      annotations: [fromProgram.of(true), isolateHistory.of("full")],
     });
-    // New output is the old with a change, and the user is watching some part of it.
-    if (scrollTop > 0) scrollDOM.scrollTop = this.#isEditable ? 0 : scrollTop;
+    if (scrollTop > 0) scrollDOM.scrollTop = scrollTop;
+  }
+
+  /** A change to the one document that it shows, which the user can undo like their own. */
+  change(text: string): void {
+    if (this.#name === undefined) this.show("", text);
+    if (text === this.#text) return;
+    const changes = difference(this.#text, text);
+    this.#text = text;
+    this.#view.dispatch({ changes, annotations: [fromProgram.of(true), isolateHistory.of("full")] });
+  }
+
+  lock(isLocked: boolean): void {
+    if (isLocked !== this.#view.state.readOnly)
+      this.#view.dispatch({ effects: this.#settings.lock.reconfigure(EditorState.readOnly.of(isLocked)) });
+  }
+
+  setPlaceholder(text: string): void {
+    if (text === this.#placeholder) return;
+    this.#placeholder = text;
+    this.#view.dispatch({ effects: this.#settings.placeholder.reconfigure(placeholder(text)) });
   }
 
   setFormat(format: string): void {
     if (format === this.#format) return;
     this.#format = format;
-    const language = this.#isEditable ? languageOf(format) : outputColors(format);
-    this.#view.dispatch({ effects: this.#language.reconfigure(language) });
+    this.#view.dispatch({ effects: this.#settings.language.reconfigure(this.#language) });
   }
 
   /** From a line and a column in code points, both from 1, to the end of that line. */
@@ -113,6 +173,20 @@ export class Editor {
       effects: EditorView.scrollIntoView(from, { y: "center" }),
     });
     this.#view.focus();
+  }
+
+  get #language(): Extension {
+    return this.#isEditable ? languageOf(this.#format) : outputColors(this.#format);
+  }
+
+  #stateOf(doc: string): EditorState {
+    const { language, lock, placeholder: hint } = this.#settings;
+    const settings = [
+      language.of(this.#language),
+      lock.of([]),
+      hint.of(this.#placeholder ? placeholder(this.#placeholder) : []),
+    ];
+    return EditorState.create({ doc, extensions: [this.#extensions, settings] });
   }
 
   /** A range from the last good run may be past the end by now. */

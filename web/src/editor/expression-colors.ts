@@ -1,4 +1,4 @@
-// Colours the expressions under `steps`, which to YAML are plain text.
+// Colours the expressions under `steps` and `functions`, which to YAML are plain text.
 import { syntaxTree } from "@codemirror/language";
 import { RangeSetBuilder } from "@codemirror/state";
 import {
@@ -22,7 +22,7 @@ function colorsOf({ state, viewport }: EditorView): DecorationSet {
       if (name === "Key") return false;
       if (name === "Pair") {
         const key = node.firstChild ? state.sliceDoc(node.firstChild.from, node.firstChild.to) : "";
-        if (depth === 0 ? !/^"?steps"?$/.test(key) : key === "message") return false;
+        if (depth === 0 ? !/^"?(?:steps|functions)"?$/.test(key) : key === "message") return false;
         depth++;
       }
       if (depth === 0 || !SCALARS.has(name)) return true;

@@ -1,13 +1,19 @@
 // The cards that completion and hover show.
 import type { CatalogFunction, CatalogOption, CatalogStep } from "fieldwright";
+import type { StepAddress } from "../engine/questions.ts";
 import type { Fields } from "../records/fields.ts";
 import { printYaml } from "../source.ts";
 import { type Child, element, shortened } from "../ui/dom.ts";
 
-/** What the editor's help needs to know of the last good run. */
+/** What the editor's help asks about the work as it now stands. */
 export interface Sample {
-  fieldsBefore(step: number): Fields;
-  suppliedTables(): string[];
+  fieldsAt(step: StepAddress): Promise<Fields>;
+  parentFields(): Promise<Fields>;
+  recordPaths(slot: string): Promise<string[]>;
+  /** The format that the page's choice or a file's name gives a section, such as `input`. */
+  formatOf(section: string): string | undefined;
+  /** The names of the tables, or the signatures of the functions, that are given beside the mapping. */
+  supplied(side: "tables" | "functions"): string[];
 }
 
 const MOST_SAMPLES = 8;

@@ -8,8 +8,13 @@ import { CATALOG, slotAt } from "./slots.ts";
 /** Text in quotes is matched too, so that the words inside it are passed over. */
 const TOKEN = /'[^']*'|(?:[\p{L}\d_$@#.]|:(?=\p{L})|\[[-*\d]*\]|`[^`]*`)+/gu;
 
-function helpFor(place: Place, token: string, isCalled: boolean, sample: Sample): HTMLElement | undefined {
-  const slot = slotAt(place);
+async function helpFor(
+  place: Place,
+  token: string,
+  isCalled: boolean,
+  sample: Sample,
+): Promise<HTMLElement | undefined> {
+  const slot = slotAt(place, sample);
   if (slot?.type === "key") {
     const verb = slot.verbs.find((each) => each.verb === token);
     const option = slot.options.find(({ name }) => name === token);
@@ -21,13 +26,14 @@ function helpFor(place: Place, token: string, isCalled: boolean, sample: Sample)
     return called && functionHelp(called);
   }
   // A key names what the step writes, so its value is the one after the step.
-  const isWritten = place.isKey && place.path[2] !== "rename";
-  const samples = samplesAt(sample.fieldsBefore(slot.step + (isWritten ? 1 : 0)), token);
+  const isWritten = place.isKey && slot.verb !== "rename";
+  const step = isWritten ? slot.step.with(-1, Number(slot.step.at(-1)) + 1) : slot.step;
+  const samples = samplesAt(await sample.fieldsAt(step), token);
   return samples.length > 0 ? fieldHelp(token, samples) : undefined;
 }
 
 export function mappingHover(sample: Sample): Extension {
-  return hoverTooltip(({ state }, pos, side) => {
+  return hoverTooltip(async ({ state }, pos, side) => {
     const offset = side < 0 ? pos - 1 : pos;
     const place = placeAt(state.doc.toString(), offset);
     if (!place) return null;
@@ -36,7 +42,7 @@ export function mappingHover(sample: Sample): Extension {
     for (const { 0: token, index } of state.sliceDoc(from, line.to).matchAll(TOKEN)) {
       const [start, end] = [from + index, from + index + token.length];
       if (offset < start || offset >= end) continue;
-      const dom = helpFor(place, token, state.sliceDoc(end, end + 1) === "(", sample);
+      const dom = await helpFor(place, token, state.sliceDoc(end, end + 1) === "(", sample);
       return dom ? { pos: start, end, create: () => ({ dom }) } : null;
     }
     return null;

@@ -35,7 +35,7 @@ export function placeOfTyping(text: string, offset: number): Place | undefined {
   const before = text.slice(0, offset);
   const after = text.slice(offset);
   const line = before.slice(before.lastIndexOf("\n") + 1);
-  const startsKey = /^[\s-]*[\p{L}\d_.]*$/u.test(line) && /^[ \t]*(\n|$)/.test(after);
+  const startsKey = /^[\s-]*[\p{L}\d_.-]*$/u.test(line) && /^[ \t]*(\n|$)/.test(after);
   return placeAt(`${before}_${startsKey ? ":" : ""}${after}`, offset);
 }
 

@@ -1,17 +1,21 @@
-// Streams one file through the mapping. The page cancels it by ending the worker.
-import { type Counts, compile, type Reject } from "fieldwright";
-import { MappingSource } from "../source.ts";
-import { compileOptions, objectIn } from "../work/options.ts";
-import type { Work } from "../work/work.ts";
+// Maps the large files whole. The page cancels it by ending the worker.
+import type { Counts, Mapper, Reject, RunOptions } from "fieldwright";
+import { MAIN, type Work } from "../work/work.ts";
+import type { Handles } from "../work/workspace.ts";
+import { changedOnDisk } from "./documents.ts";
+import { compileJob, runOptions } from "./job.ts";
+import type { Outline } from "./outline.ts";
+import { read, withDocuments } from "./reading.ts";
 
 export interface FileRequest {
   work: Work;
-  file: File;
+  handles: Handles;
 }
 
 export type FileReply =
-  | { type: "progress"; bytes: number }
-  | { type: "done"; output: Blob; rejects: Blob; counts: Counts }
+  | { type: "progress"; part: number }
+  /** The outputs are in the outline's order. */
+  | { type: "done"; outputs: Blob[]; rejects: Blob; counts: Counts }
   | { type: "failed"; message: string };
 
 /** Those of the command: a stream's own defaults are made for a small edge worker. */
@@ -20,34 +24,67 @@ const REJECTS_PER_BLOB = 5000;
 
 const reply = (message: FileReply) => postMessage(message);
 
-async function mapFile({ work, file }: FileRequest): Promise<FileReply> {
-  const mapping = new MappingSource(work.mapping).toMapping();
-  const mapper = await compile(mapping, { ...compileOptions(work), limits: LIMITS });
-
-  // Blobs live outside the JavaScript heap, and the browser may move them to disk.
-  const rejects: Blob[] = [];
-  const lines: string[] = [];
-  function onReject(reject: Reject): void {
-    if (lines.push(`${JSON.stringify(reject)}\n`) === REJECTS_PER_BLOB)
-      rejects.push(new Blob(lines.splice(0)));
-  }
-
+function withProgress(file: File): ReadableStream<Uint8Array> {
+  const reader = file.stream().getReader();
   let bytes = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      bytes += chunk.length;
-      reply({ type: "progress", bytes });
-      controller.enqueue(chunk);
+  return new ReadableStream({
+    async pull(controller) {
+      const { value } = await reader.read().catch(() => Promise.reject(changedOnDisk(file)));
+      if (!value) return controller.close();
+      bytes += value.length;
+      reply({ type: "progress", part: bytes / file.size });
+      controller.enqueue(value);
     },
   });
-  const stream = mapper.stream({ variables: objectIn(work, "variables"), onReject });
-  const output = new Response(file.stream().pipeThrough(counter).pipeThrough(stream)).blob();
-  // `done` has the run's own error, where the response only says that it failed.
-  output.catch(() => {});
+}
+
+async function streamed(mapper: Mapper, file: File, outline: Outline, options: RunOptions) {
+  const pipes = outline.outputs.flatMap(({ name }) =>
+    name === undefined ? [] : [[name, new TransformStream()] as const],
+  );
+  const outputs = Object.fromEntries(pipes.map(([name, { writable }]) => [name, writable]));
+  const stream = mapper.stream({ ...options, outputs });
+  const readables = [withProgress(file).pipeThrough(stream), ...pipes.map(([, { readable }]) => readable)];
+  const blobs = Promise.all(readables.map((readable) => new Response(readable).blob()));
+  // `done` has the run's own error, where a response only says that it failed.
+  blobs.catch(() => {});
   const { counts } = await stream.done;
-  return { type: "done", output: await output, rejects: new Blob([...rejects, ...lines]), counts };
+  return { counts, outputs: (await blobs).slice(-outline.outputs.length) };
+}
+
+async function mapFiles({ work, handles }: FileRequest): Promise<FileReply> {
+  const reading = await read(work);
+  const outline = reading.outline as Outline;
+  const file = outline.inputs[0].slot === MAIN ? handles[MAIN] : undefined;
+  const job = await withDocuments(
+    reading.job,
+    outline,
+    work,
+    handles,
+    file ? "sample" : Number.MAX_SAFE_INTEGER,
+  );
+  const mapper = await compileJob(job, undefined, { limits: LIMITS });
+
+  // Blobs live outside the JavaScript heap, and the browser may move them to disk.
+  const blobs: Blob[] = [];
+  const lines: string[] = [];
+  function onReject(reject: Reject): void {
+    if (lines.push(`${JSON.stringify(reject)}\n`) === REJECTS_PER_BLOB) blobs.push(new Blob(lines.splice(0)));
+  }
+  const options = { ...runOptions({ ...job, cutShort: undefined }), onReject };
+  function whole() {
+    const { counts, bytes, outputs } = mapper.run(job.input, options);
+    return {
+      counts,
+      outputs: outline.outputs.map(
+        ({ name }) => new Blob([name === undefined ? bytes : outputs[name].bytes]),
+      ),
+    };
+  }
+  const done = file ? await streamed(mapper, file, outline, options) : whole();
+  return { type: "done", ...done, rejects: new Blob([...blobs, ...lines]) };
 }
 
 addEventListener("message", ({ data }: MessageEvent<FileRequest>) => {
-  mapFile(data).then(reply, (error: Error) => reply({ type: "failed", message: error.message }));
+  mapFiles(data).then(reply, (error: Error) => reply({ type: "failed", message: error.message }));
 });

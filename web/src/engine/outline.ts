@@ -1,31 +1,82 @@
-// What a mapping says of its inputs and output. It is read from the text, so mistakes in the steps do not hide it.
-import { MappingSource } from "../source.ts";
-import { isObject, type Work } from "../work/work.ts";
+// What a mapping says of its documents. It is read from its JSON, so mistakes in the steps do not hide it.
+import { jsonMembers } from "../mapping/parts.ts";
+import { shownValue } from "../records/leaves.ts";
+import { formatOfFile } from "../work/formats.ts";
+import { MAIN, type Slot, type Work } from "../work/work.ts";
+import { sectionOf } from "./job.ts";
+import type { Survey } from "./library.ts";
 
-export interface Outline {
-  inputFormat: string;
-  /** Whether the mapping itself names the input's format. */
-  namesInputFormat: boolean;
-  encoding: string;
-  /** Empty unless the mapping has `inputs`. */
-  inputs: { name: string; format: string }[];
-  outputFormat: string;
+export interface InputOutline {
+  slot: Slot;
+  name: string;
+  format: string;
+  /** What decides the format. */
+  by: "choice" | "mapping" | "file" | "default";
+  encoding?: string;
 }
 
-const sectionOf = (value: unknown) => (isObject(value) ? value : {});
-const textOf = (value: unknown, otherwise: string) => (typeof value === "string" && value) || otherwise;
+export interface OutputOutline {
+  /** Absent for the mapping's `output`. */
+  name?: string;
+  format: string;
+  /** As JSON. */
+  section: string;
+}
 
-/** `native` is the mapping as values. Without it the text is parsed, which throws if it is bad YAML. */
-export function outlineOf(work: Work, native = new MappingSource(work.mapping).toValue()): Outline {
-  const mapping = sectionOf(native);
-  const formatOf = (input: unknown) => work.inputFormat || textOf(sectionOf(input).format, "json");
-  // A Wizzie plan has `inputs` too, but they are lists.
-  const inputs = Object.entries(sectionOf(mapping.inputs)).filter(([, input]) => isObject(input));
+export interface Outline extends Survey {
+  /** The inputs, then the references. */
+  inputs: InputOutline[];
+  outputs: OutputOutline[];
+  /** The declared variables, each with its default as JSON. */
+  variables: [string, string][];
+  tables: string[];
+  /** Signatures. */
+  functions: string[];
+}
+
+const textAt = (section: Map<string, string>, key: string) =>
+  section.get(key) && shownValue(section.get(key) as string);
+
+export const isReference = (slot: Slot) => slot.startsWith("references/");
+
+/** `written` is the mapping as JSON, and `native` the same unless it is another system's. */
+export function outlineOf(work: Work, written: string, native: string, survey: Survey): Outline {
+  const members = jsonMembers(native);
+  const keysOf = (section: string) => [...jsonMembers(members.get(section)).keys()];
+  function inputOf(slot: Slot, name: string): InputOutline {
+    const section = sectionOf(native, slot);
+    const ofFile = formatOfFile(work.files[slot]?.name ?? "");
+    const formats = {
+      choice: isReference(slot) ? "" : work.inputFormat,
+      mapping: ofFile && !sectionOf(written, slot).has("format") ? "" : textAt(section, "format"),
+      file: ofFile,
+      default: "json",
+    };
+    const [by, format] = Object.entries(formats).find(([, each]) => each) as [InputOutline["by"], string];
+    return { slot, name, format, by, encoding: textAt(section, "encoding") };
+  }
+  const named = (section: "inputs" | "references") =>
+    keysOf(section).map((name) => inputOf(`${section}/${name}`, name));
+  const inputs = named("inputs").length > 0 ? named("inputs") : [inputOf(MAIN, "input")];
+
+  function outputOf(section = "{}", name?: string): OutputOutline {
+    const format =
+      (name === undefined && work.outputFormat) || textAt(jsonMembers(section), "format") || "ndjson";
+    return { name, format, section };
+  }
+  const outputs = [...jsonMembers(members.get("outputs"))].map(([name, section]) => outputOf(section, name));
+  const hasMain = outputs.length === 0 || members.has("output") || work.outputFormat || work.schema.trim();
   return {
-    inputFormat: formatOf(mapping.input),
-    namesInputFormat: sectionOf(mapping.input).format !== undefined,
-    encoding: textOf(sectionOf(mapping.input).encoding, "utf-8"),
-    inputs: inputs.map(([name, input]) => ({ name, format: formatOf(input) })),
-    outputFormat: work.outputFormat || textOf(sectionOf(mapping.output).format, "ndjson"),
+    ...survey,
+    inputs: [...inputs, ...named("references")],
+    outputs: hasMain ? [outputOf(members.get("output")), ...outputs] : outputs,
+    variables: [...jsonMembers(members.get("variables"))],
+    tables: keysOf("tables"),
+    functions: keysOf("functions"),
   };
+}
+
+/** `source` copies the input, in whatever format that has. */
+export function formatWritten({ format }: OutputOutline, { inputs }: Outline): string {
+  return format === "source" ? inputs[0].format : format;
 }

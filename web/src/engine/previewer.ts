@@ -1,4 +1,5 @@
 import type { Preview, PreviewRequest } from "./preview.ts";
+import { engine, stopEngine } from "./remote.ts";
 
 /** A run that takes longer is shown as busy, and is given up for a newer request. */
 const PATIENCE_MS = 1500;
@@ -8,15 +9,15 @@ export interface PreviewListener {
   onSlow(): void;
 }
 
-/** Runs one request at a time in a worker. Only the answer to the newest request is passed on. */
+/** Runs one request at a time. Only the answer to the newest request is passed on. */
 export class Previewer {
   readonly #listener: PreviewListener;
-  #worker: Worker | undefined;
   #waiting: PreviewRequest | undefined;
   #state: "idle" | "running" | "slow" = "idle";
   /** A worker that has yet to answer may only be loading, and a new one would be no quicker. */
   #hasAnswered = false;
-  #timer = 0;
+  /** The preview of the work as it now stands, once that is ready. */
+  current: Promise<Preview> = Promise.resolve({ problems: [] });
 
   constructor(listener: PreviewListener) {
     this.#listener = listener;
@@ -24,46 +25,34 @@ export class Previewer {
 
   request(request: PreviewRequest): void {
     this.#waiting = request;
-    if (this.#state === "slow" && this.#hasAnswered) this.#stopWorker();
-    if (this.#state === "idle") this.#send();
+    if (this.#state === "idle") this.current = this.#runAll();
+    else if (this.#state === "slow") this.#giveUp();
   }
 
-  #send(): void {
-    this.#worker ??= this.#startWorker();
-    this.#worker.postMessage(this.#waiting);
-    this.#waiting = undefined;
-    this.#state = "running";
-    this.#timer = setTimeout(() => {
-      this.#state = "slow";
-      this.#listener.onSlow();
-      if (this.#waiting) this.request(this.#waiting);
-    }, PATIENCE_MS);
+  #giveUp(): void {
+    if (this.#waiting && this.#hasAnswered) stopEngine("The run was given up for a newer one.");
   }
 
-  #receive(preview: Preview): void {
-    clearTimeout(this.#timer);
-    this.#state = "idle";
-    if (this.#waiting) this.#send();
-    else this.#listener.onPreview(preview);
-  }
-
-  #startWorker(): Worker {
-    const worker = new Worker(new URL("./preview.worker.ts", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }: MessageEvent<Preview>) => {
+  async #runAll(): Promise<Preview> {
+    let preview: Preview;
+    do {
+      const request = this.#waiting as PreviewRequest;
+      this.#waiting = undefined;
+      this.#state = "running";
+      const timer = setTimeout(() => {
+        this.#state = "slow";
+        this.#listener.onSlow();
+        this.#giveUp();
+      }, PATIENCE_MS);
+      const failed = ({ message }: Error): Preview => ({
+        problems: [{ kind: "error", code: "failed", message }],
+      });
+      preview = await engine.preview(request).catch(failed);
       this.#hasAnswered = true;
-      this.#receive(data);
-    };
-    worker.onerror = ({ message = "its script did not load" }) => {
-      this.#stopWorker();
-      const problem = { kind: "error", code: "failed", message: `the engine stopped: ${message}` } as const;
-      this.#receive({ problems: [problem] });
-    };
-    return worker;
-  }
-
-  #stopWorker(): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
+      clearTimeout(timer);
+    } while (this.#waiting);
     this.#state = "idle";
+    this.#listener.onPreview(preview);
+    return preview;
   }
 }

@@ -1,8 +1,9 @@
 import { Editor } from "../editor/editor.ts";
 import { CATALOG } from "../editor/slots.ts";
-import type { Outcome, Preview } from "../engine/preview.ts";
-import type { Problem } from "../engine/problems.ts";
-import { byId, element, refill } from "../ui/dom.ts";
+import type { Outcome, Output, Preview } from "../engine/preview.ts";
+import { type Problem, sentenceOf } from "../engine/problems.ts";
+import { byId, element, fill, refill } from "../ui/dom.ts";
+import { notify } from "../ui/notice.ts";
 import { fillFormats, showMappedFormat } from "../ui/selects.ts";
 import { Tabs } from "../ui/tabs.ts";
 import { copyOnClick, offerDownload } from "../ui/transfer.ts";
@@ -13,44 +14,59 @@ import type { Workspace } from "../work/workspace.ts";
 export interface OutputListener {
   onViewChange(): void;
   onReveal(problem: Problem): void;
+  /** Of the work as it now stands, once that is ready. */
+  currentPreview(): Promise<Preview>;
 }
+
+const textOf = ({ bytes }: Output) => new TextDecoder().decode(bytes);
 
 export class OutputPane {
   readonly #workspace: Workspace;
   readonly #listener: OutputListener;
   readonly #format = byId<HTMLSelectElement>("output-format");
+  readonly #name = byId<HTMLSelectElement>("output-name");
   readonly #editor = new Editor(byId("output"), { label: "Output text" });
   readonly #tabs: Tabs<"Text" | "Table">;
+  #preview: Preview = { problems: [] };
+  /** Of the last run of this work that had one. */
   #outcome: Outcome | undefined;
 
   constructor(workspace: Workspace, listener: OutputListener) {
     this.#workspace = workspace;
     this.#listener = listener;
+    const onViewChange = () => {
+      this.#showOutput();
+      listener.onViewChange();
+    };
     this.#tabs = new Tabs(
       byId("output-tabs"),
       [
         ["Text", byId("output")],
         ["Table", byId("table")],
       ],
-      () => {
-        this.#showOutcome();
-        listener.onViewChange();
-      },
+      onViewChange,
     );
     byId("table").tabIndex = 0;
     fillFormats(this.#format, CATALOG.outputs);
     this.#format.addEventListener("change", () => workspace.edit({ outputFormat: this.#format.value }));
-    copyOnClick(byId("copy-output"), () => this.#outcome?.text ?? "");
+    this.#name.addEventListener("change", onViewChange);
+    copyOnClick(byId("copy-output"), () => this.#fresh().then((output) => output && textOf(output)));
     const link = element("a", "");
-    byId("save-output").addEventListener("click", () => {
-      const { text = "", format = "" } = this.#outcome ?? {};
-      offerDownload(link, `output.${extensionOf(format)}`, new Blob([text]));
-      link.click();
+    byId("save-output").addEventListener("click", async () => {
+      const output = await this.#fresh();
+      if (!output) return;
+      const name = `${output.name ?? "output"}${this.#preview.job?.cutShort ? ".sample" : ""}.${extensionOf(output.format)}`;
+      offerDownload(link, name, new Blob([output.bytes])).click();
     });
   }
 
-  get showsTable(): boolean {
-    return this.#tabs.selected === "Table";
+  /** The place among the outputs of the one that is shown as a table. */
+  get table(): number | undefined {
+    return this.#tabs.selected === "Table" ? this.#place : undefined;
+  }
+
+  showOtherWork(): void {
+    this.#outcome = undefined;
   }
 
   showWork(): void {
@@ -61,23 +77,36 @@ export class OutputPane {
     byId("time").textContent = "Running…";
   }
 
-  showPreview({ outline, outcome, problems }: Preview): void {
-    if (outline) showMappedFormat(this.#format, outline.outputFormat);
+  showPreview(preview: Preview): void {
+    const { outcome, problems } = preview;
+    this.#preview = preview;
+    this.#outcome = outcome ?? this.#outcome;
     byId("output-pane").classList.toggle("stale", !outcome);
     byId("counts").hidden = !outcome;
     const stale = byId("stale");
     stale.hidden = Boolean(outcome);
     if (outcome) {
-      this.#outcome = outcome;
       this.#showCounts(outcome);
-      this.#showOutcome();
-      return;
+      this.#showNames(outcome);
+    } else {
+      const error = problems.find(({ kind }) => kind === "error") ?? problems[0];
+      stale.textContent = sentenceOf(error);
+      stale.title = stale.textContent;
+      stale.onclick = () => this.#listener.onReveal(error);
+      byId("time").textContent = this.#outcome ? "Last good output" : "";
     }
-    const error = problems.find(({ kind }) => kind === "error") ?? problems[0];
-    stale.textContent = [`${error.message}.`, error.hint].filter(Boolean).join(" ");
-    stale.title = stale.textContent;
-    stale.onclick = () => this.#listener.onReveal(error);
-    byId("time").textContent = this.#outcome ? "Last good output" : "";
+    this.#showOutput();
+  }
+
+  get #place(): number {
+    return Math.max(this.#name.selectedIndex, 0);
+  }
+
+  /** An edit may still be running when the button is pressed. */
+  async #fresh(): Promise<Output | undefined> {
+    const output = (await this.#listener.currentPreview()).outcome?.outputs[this.#place];
+    if (!output?.bytes.length) notify("The mapping gives no output as it stands.");
+    return output?.bytes.length ? output : undefined;
   }
 
   #showCounts({ counts, ms, status }: Outcome): void {
@@ -88,13 +117,33 @@ export class OutputPane {
     byId("time").textContent = `${ms.toFixed(1)} ms`;
   }
 
-  #showOutcome(): void {
-    if (!this.#outcome) return;
-    if (this.showsTable) {
-      showTable(byId("table"), this.#outcome);
+  #showNames({ outputs }: Outcome): void {
+    const place = Math.min(this.#place, outputs.length - 1);
+    fill(
+      this.#name,
+      ...outputs.map(({ name = "output", written }) => new Option(`${name} (${written})`, name)),
+    );
+    this.#name.selectedIndex = place;
+    this.#name.hidden = outputs.every(({ name }) => name === undefined);
+  }
+
+  #showOutput(): void {
+    const output = this.#outcome?.outputs[this.#place];
+    const { outcome, outline, job } = this.#preview;
+    this.#format.hidden = output?.name !== undefined;
+    if (outline) showMappedFormat(this.#format, outline.outputs[0].format);
+    for (const verb of ["Copy", "Save"]) {
+      const button = byId<HTMLButtonElement>(`${verb.toLowerCase()}-output`);
+      button.disabled = !outcome || !output?.bytes.length;
+      button.ariaLabel = job?.cutShort ? `${verb} sample output` : `${verb} the output`;
+      button.dataset.label = job?.cutShort ? `${verb} sample` : verb;
+      button.textContent = button.dataset.label;
+    }
+    if (this.table !== undefined) {
+      showTable(byId("table"), output);
     } else {
-      this.#editor.setText(this.#outcome.text);
-      this.#editor.setFormat(this.#outcome.format);
+      this.#editor.show("output", output ? textOf(output) : "");
+      this.#editor.setFormat(output?.format ?? "");
     }
   }
 }

@@ -1,9 +1,11 @@
-// The bar that maps a large file whole, in a worker of its own so that the preview goes on.
+// The bar that maps large files whole, in a worker of its own so that the preview goes on.
 import type { FileReply, FileRequest } from "../engine/file.worker.ts";
-import type { Outcome } from "../engine/preview.ts";
-import { byId, counted } from "../ui/dom.ts";
+import { isReference } from "../engine/outline.ts";
+import type { Output, Preview } from "../engine/preview.ts";
+import { byId, counted, element, fill } from "../ui/dom.ts";
 import { offerDownload } from "../ui/transfer.ts";
 import { extensionOf } from "../work/formats.ts";
+import type { OpenedFile, Slot, Work } from "../work/work.ts";
 import type { Workspace } from "../work/workspace.ts";
 
 const inMegabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -14,30 +16,60 @@ export class WholeFile {
   readonly #progress = byId<HTMLProgressElement>("file-progress");
   readonly #start = byId<HTMLButtonElement>("file-map");
   readonly #cancel = byId("file-cancel");
-  readonly #output = byId<HTMLAnchorElement>("file-output");
-  readonly #rejects = byId<HTMLAnchorElement>("file-rejects");
-  #file: File | undefined;
-  #outputFormat = "";
+  readonly #links = byId("file-links");
+  /** What the bar speaks of. A run and its files end with it. */
+  #work: Work | undefined;
+  #slots: Slot[] = ["input"];
+  #outputs: Output[] = [];
   #worker: Worker | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    this.#start.addEventListener("click", () => this.#map(this.#file as File));
+    this.#start.addEventListener("click", () => this.#map());
     this.#cancel.addEventListener("click", () => this.#show("Cancelled. Nothing was saved."));
   }
 
-  showFile(): void {
-    const { file } = this.#workspace;
-    if (file === this.#file) return;
-    this.#file = file;
-    byId("file-bar").hidden = !file;
-    this.#show(file ? `Previewing the start of ${file.name} (${inMegabytes(file.size)})` : "");
+  showWork(): void {
+    const { work, handles } = this.#workspace;
+    if (work === this.#work) return;
+    this.#work = work;
+    const samples = this.#samples;
+    byId("file-bar").hidden = samples.length === 0;
+    const names = samples.map(([, { name, size }]) => `${name} (${inMegabytes(size)})`).join(" and ");
+    const isAtHand = samples.every(([slot]) => handles[slot]);
+    const isEdited = samples.some(([, file]) => file.isEdited);
+    this.#show(
+      [
+        this.#worker && "Stopped, as the work has changed.",
+        isAtHand
+          ? `Previewing the start of ${names}.`
+          : `This is only the start of ${names}. Open it again to map all of it.`,
+        isAtHand &&
+          isEdited &&
+          "Your edits change the preview alone: the whole file is mapped as it is on disk.",
+      ]
+        .filter(Boolean)
+        .join(" "),
+    );
+    this.#start.hidden = !isAtHand;
+    this.#start.disabled = true;
   }
 
-  /** Without an outcome, the file cannot be streamed through the mapping as it stands. */
-  showPreview(outcome: Outcome | undefined): void {
+  /** Without an outcome, the file cannot be mapped as things stand. */
+  showPreview({ outcome, outline }: Preview): void {
+    const slots = outline?.inputs.map(({ slot }) => slot).filter((slot) => !isReference(slot)) ?? this.#slots;
+    if (String(slots) !== String(this.#slots)) this.#work = undefined;
+    this.#slots = slots;
+    this.showWork();
     this.#start.disabled = !outcome;
-    this.#outputFormat = outcome?.format ?? "";
+    this.#outputs = outcome?.outputs ?? [];
+  }
+
+  get #samples(): [Slot, OpenedFile][] {
+    return this.#slots.flatMap((slot): [Slot, OpenedFile][] => {
+      const file = this.#workspace.work.files[slot];
+      return file?.isLarge && !file.isWorkbook ? [[slot, file]] : [];
+    });
   }
 
   /** Ends any run and withdraws its files; `worker` is the next run's. */
@@ -50,14 +82,20 @@ export class WholeFile {
     this.#cancel.hidden = !worker;
     this.#progress.hidden = !worker;
     this.#progress.value = 0;
-    for (const link of [this.#output, this.#rejects]) offerDownload(link, "", undefined);
+    for (const link of this.#links.querySelectorAll("a")) URL.revokeObjectURL(link.href);
+    fill(this.#links);
     if (hadFocus) (worker ? this.#cancel : this.#start).focus();
   }
 
-  #map(file: File): void {
+  #offer(label: string, name: string, content: Blob): HTMLAnchorElement {
+    return this.#links.appendChild(offerDownload(element("a", "", label), name, content));
+  }
+
+  #map(): void {
     const worker = new Worker(new URL("../engine/file.worker.ts", import.meta.url), { type: "module" });
-    const stem = file.name.replace(/\.[^.]*$/, "");
-    const outputName = `${stem}.mapped.${extensionOf(this.#outputFormat)}`;
+    const [[, file]] = this.#samples;
+    const stem = file.name.replace(/\.[^.]*(\.gz)?$/i, "");
+    const outputs = this.#outputs;
     const started = performance.now();
     const fail = (message: string) => this.#show(`Nothing was saved. ${message}`);
     this.#show(`Mapping ${file.name}`, worker);
@@ -65,7 +103,7 @@ export class WholeFile {
     worker.onerror = ({ message = "The engine did not load." }) => fail(message);
     worker.onmessage = ({ data }: MessageEvent<FileReply>) => {
       if (data.type === "progress") {
-        this.#progress.value = data.bytes / file.size;
+        this.#progress.value = data.part;
       } else if (data.type === "failed") {
         fail(data.message);
       } else {
@@ -75,11 +113,18 @@ export class WholeFile {
         this.#show(
           `Mapped ${counted(read, "record")} in ${seconds} s: ${wrote} written, ${refused} rejected`,
         );
-        offerDownload(this.#output, outputName, data.output);
-        offerDownload(this.#rejects, `${stem}.rejects.ndjson`, rejected > 0 ? data.rejects : undefined);
-        this.#output.click();
+        const links = outputs.map(({ name, format }, at) =>
+          this.#offer(
+            `Save ${name ?? "output"}`,
+            `${stem}.${name ?? "mapped"}.${extensionOf(format)}`,
+            data.outputs[at],
+          ),
+        );
+        if (rejected > 0) this.#offer("Save rejects", `${stem}.rejects.ndjson`, data.rejects);
+        if (links.length === 1) links[0].click();
       }
     };
-    worker.postMessage({ work: this.#workspace.work, file } satisfies FileRequest);
+    const { work, handles } = this.#workspace;
+    worker.postMessage({ work, handles } satisfies FileRequest);
   }
 }

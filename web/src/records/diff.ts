@@ -17,16 +17,3 @@ export function diffRecords(before: string, after: string): FieldChange[] {
   });
   return [...changes, ...[...earlier.values()].map((leaf): FieldChange => ({ ...leaf, change: "removed" }))];
 }
-
-const MOST_CANDIDATES = 50;
-
-/** Which of a step's incoming records an outgoing one came from. After an `explode` there are several. */
-export function originOf(incoming: string[], outgoing: string[], index: number): string {
-  if (incoming.length === outgoing.length) return incoming[index];
-  const record = outgoing[index];
-  if (incoming.includes(record)) return record;
-  const likeness = (candidate: string) =>
-    diffRecords(candidate, record).filter(({ change }) => change === "same").length;
-  const scores = incoming.slice(0, MOST_CANDIDATES).map(likeness);
-  return incoming[scores.indexOf(Math.max(...scores))] ?? "{}";
-}

@@ -1,21 +1,25 @@
+// What the trace says became of a record.
 import type { TracedRecord } from "fieldwright";
-import type { StepInfo } from "../engine/preview.ts";
 
-export interface Fate {
-  /** A merged record lives on in one that is shown with an earlier record. */
-  end: "written" | "filtered" | "rejected" | "merged";
-  /** The index of the step where it ends, unless it is written. */
-  step?: number;
+export function isUnreadable({ steps }: TracedRecord): boolean {
+  return steps[0]?.pointer === "/input";
 }
 
-export function collects(step: StepInfo | undefined): boolean {
-  return step?.verb === "group" || step?.verb === "nest";
+/** A step's place in the mapping's own list, if it stands in a case of a branch. */
+export function branchOf(pointer: string): string | undefined {
+  return /^(\/steps\/\d+)\/\w+\/\d+\/steps\//.exec(pointer)?.[1];
 }
 
-export function fateOf(record: TracedRecord, steps: StepInfo[]): Fate {
-  const rejected = record.steps.findIndex(({ diagnostic }) => diagnostic);
-  if (rejected >= 0) return { end: "rejected", step: rejected };
-  const step = record.steps.findIndex(({ records }) => records.length === 0);
-  if (step < 0) return { end: "written" };
-  return { end: collects(steps[step]) ? "merged" : "filtered", step };
+/** Those that its trace shows: what a collecting step makes of several is shown with the first of them. */
+export function writtenRecords({ fate, decidedAt, input, steps }: TracedRecord): string[] {
+  if (fate !== "written") return [];
+  const last = steps.at(-1);
+  if (!last) return [input];
+  const writing = steps.filter(({ visits }) => visits.some((visit) => visit.fate === "written"));
+  if (decidedAt !== "/output" || writing.includes(last)) return writing.flatMap(({ records }) => records);
+  const branch = branchOf(last.pointer);
+  const ending = branch
+    ? steps.findLast(({ pointer, records }) => pointer.startsWith(branch) && records.length > 0)
+    : last;
+  return ending?.records ?? [];
 }

@@ -1,4 +1,5 @@
 // A record's JSON text as a list of fields. It is not parsed to values, which would change digits and key order.
+import { spellName } from "./paths.ts";
 
 export interface Leaf {
   /** As an expression spells it: ``items[0].`Unit Price` ``. */
@@ -10,12 +11,6 @@ export interface Leaf {
 }
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\s*\]|\{\s*\}|[[\]{},]|[^\s[\]{},:]+/g;
-const PLAIN_NAME = /^[@#]?[\p{L}_][\p{L}\p{M}\d_]*(?::[\p{L}_][\p{L}\p{M}\d_]*)?$/u;
-const KEYWORD = /^(?:true|false|null|and|or|not|in)$/;
-
-function spellName(name: string): string {
-  return PLAIN_NAME.test(name) && !KEYWORD.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
-}
 
 export function leavesOf(json: string): Leaf[] {
   const tokens = json.match(TOKEN) ?? [];
@@ -45,4 +40,9 @@ export function leavesOf(json: string): Leaf[] {
 export function typeOfJson(json: string): "string" | "number" | "keyword" {
   if (json.startsWith('"')) return "string";
   return /^[-\d]/.test(json) ? "number" : "keyword";
+}
+
+/** Text without its quotes, and any other value as it is written. */
+export function shownValue(json: string): string {
+  return json.startsWith('"') ? JSON.parse(json) : json;
 }

@@ -1,3 +1,4 @@
+import type { Preview } from "../engine/preview.ts";
 import { toFragment } from "../work/share-link.ts";
 import { SNIPPETS } from "../work/snippets.ts";
 import type { Work } from "../work/work.ts";
@@ -21,7 +22,8 @@ export function setUpSharing(work: () => Work): void {
   });
 }
 
-export function setUpSnippets(work: () => Work): void {
+export function setUpSnippets(work: () => Work, currentPreview: () => Promise<Preview>): void {
+  let preview: Preview;
   const snippet = byId("snippet");
   const copy = byId<HTMLButtonElement>("copy-code");
   const names = Object.keys(SNIPPETS) as (keyof typeof SNIPPETS)[];
@@ -33,7 +35,7 @@ export function setUpSnippets(work: () => Work): void {
 
   function show(): void {
     try {
-      snippet.textContent = SNIPPETS[tabs.selected](work());
+      snippet.textContent = SNIPPETS[tabs.selected](work(), preview);
       copy.disabled = false;
     } catch (error) {
       snippet.textContent = `Mend this first: ${(error as Error).message}`;
@@ -43,7 +45,8 @@ export function setUpSnippets(work: () => Work): void {
 
   snippet.tabIndex = 0;
   copyOnClick(copy, () => snippet.textContent);
-  byId("code").addEventListener("click", () => {
+  byId("code").addEventListener("click", async () => {
+    preview = await currentPreview();
     show();
     byId<HTMLDialogElement>("code-dialog").showModal();
   });

@@ -3,27 +3,29 @@ import { element } from "./dom.ts";
 
 const CONFIRMED_MS = 1500;
 
-export function copyOnClick(button: HTMLElement, text: () => string): void {
-  const label = button.textContent;
+/** Nothing is copied if `text` gives nothing. */
+export function copyOnClick(button: HTMLElement, text: () => Promise<string | undefined> | string): void {
+  button.dataset.label = button.textContent;
   button.addEventListener("click", async () => {
+    const copied = await text();
+    if (!copied) return;
     try {
-      await navigator.clipboard.writeText(text());
+      await navigator.clipboard.writeText(copied);
       button.textContent = "Copied";
     } catch {
       button.textContent = "Clipboard blocked";
     }
-    setTimeout(() => button.replaceChildren(label), CONFIRMED_MS);
+    setTimeout(() => button.replaceChildren(button.dataset.label as string), CONFIRMED_MS);
   });
 }
 
 /** Points a link at a file to save, and frees the one it had. */
-export function offerDownload(link: HTMLAnchorElement, name: string, content: Blob | undefined): void {
+export function offerDownload(link: HTMLAnchorElement, name: string, content: Blob): HTMLAnchorElement {
   URL.revokeObjectURL(link.href);
-  link.hidden = !content;
-  if (!content) return;
   // With this type, markup in the output is never rendered, even if the link is opened in a tab.
   link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
+  return link;
 }
 
 /** A file may be chosen with the button, or dropped on the pane. */
@@ -56,15 +58,5 @@ export function catchStrayDrops(onFile: (file: File) => void): void {
       event.preventDefault();
       if (type === "drop" && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
     });
-  }
-}
-
-/** The first `most` bytes as text. Bytes that are not of the encoding are an error, not a replaced character. */
-export async function readText(file: File, encoding = "utf-8", most = file.size): Promise<string> {
-  const bytes = await file.slice(0, most).arrayBuffer();
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: most < file.size });
-  } catch {
-    throw new Error(`${file.name} is not ${encoding.toUpperCase()} text.`);
   }
 }

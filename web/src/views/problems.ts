@@ -12,7 +12,7 @@ const LABELS = { error: "Error", warning: "Warning", reject: "Rejected", log: "L
 const ORDER = Object.keys(LABELS);
 
 function problemRow(problem: Problem, canTrace: boolean, actions: ProblemActions): HTMLElement {
-  const { kind, code, message, hint, record, line, place, source } = problem;
+  const { kind, code, message, hint, record, line, place, source, others = [] } = problem;
   const link = (label: string, onclick: () => void) =>
     element("button", { type: "button", className: "link", onclick }, label);
   return element(
@@ -23,6 +23,7 @@ function problemRow(problem: Problem, canTrace: boolean, actions: ProblemActions
       "div",
       "",
       element("p", "reason", message, hint && element("span", "hint", hint)),
+      ...others.map((other) => element("p", "reason", other)),
       source && element("pre", "", shortened(source)),
       element(
         "p",

@@ -1,5 +1,4 @@
 import type { Outcome } from "../engine/preview.ts";
-import { fateOf } from "../records/fate.ts";
 import { byId, element, fill, moveWithArrows } from "../ui/dom.ts";
 
 /** Records are traced this many at a time. */
@@ -38,12 +37,12 @@ export class RecordPicker {
     this.#number.focus();
   }
 
-  show(outcome: Outcome): void {
+  show(outcome: Outcome | undefined): void {
     this.#outcome = outcome;
-    const { read } = outcome.counts;
+    const read = outcome?.counts.read ?? 0;
     this.#number.max = String(Math.max(read, 1));
     byId("record-count").textContent = `of ${read.toLocaleString("en")}`;
-    const fates = outcome.trace.map((each) => [each.record, fateOf(each, outcome.steps).end] as const);
+    const fates = outcome?.trace.map(({ record, fate }) => [record, fate] as const) ?? [];
     if (String(fates) !== this.#drawn) {
       this.#drawn = String(fates);
       const buttons = fates.map(([record, end]) => {

@@ -1,9 +1,9 @@
 // One record after each step, with what the step did to it.
 import type { Diagnostic, TracedRecord } from "fieldwright";
 import type { Outcome, StepInfo } from "../engine/preview.ts";
-import { diffRecords, type FieldChange, originOf } from "../records/diff.ts";
-import { collects, type Fate, fateOf } from "../records/fate.ts";
-import { isUnreadable } from "../records/fields.ts";
+import { diffRecords, type FieldChange } from "../records/diff.ts";
+import { isUnreadable } from "../records/fate.ts";
+import { journeyOf, type Stop, type Visit } from "../records/journey.ts";
 import { typeOfJson } from "../records/leaves.ts";
 import type { Range } from "../source.ts";
 import { type Child, counted, element, refill, shortened } from "../ui/dom.ts";
@@ -11,11 +11,20 @@ import { type Child, counted, element, refill, shortened } from "../ui/dom.ts";
 export interface StepsOptions {
   changesOnly: boolean;
   onReveal(range: Range): void;
+  onTrace(record: number): void;
 }
 
 const MOST_RECORDS = 10;
 const MOST_FIELDS = 40;
 const UNCHANGED: Record<string, string | undefined> = { filter: "Kept", require: "Passed" };
+const FATES = {
+  passed: "No change",
+  skipped: "Skipped",
+  held: "Collected",
+  filtered: "Filtered here",
+  written: "Written",
+  rejected: "Rejected here",
+};
 const MARKS = { same: "", added: "+", changed: "~", removed: "−" };
 
 function fieldRow({ change, path, json, was }: FieldChange): HTMLElement {
@@ -76,98 +85,158 @@ function card(className: string, heading: Child[], tags: Child[], ...body: Child
   return element("li", `step ${className}`, header, ...body);
 }
 
-function headingOf(index: number, { verb, name, detail, range }: StepInfo, options: StepsOptions): Child[] {
-  const title = `${index + 1}. ${verb}`;
-  const onclick = () => range && options.onReveal(range);
+const link = (label: string, title: string, onclick: () => void) =>
+  element("button", { type: "button", className: "link", title, onclick }, label);
+
+function headingOf(step: StepInfo | undefined, options: StepsOptions): Child[] {
+  if (!step) return [element("b", "", "Output")];
+  const { number, verb, name, detail, range } = step;
+  const title = `${number}. ${verb}`;
   return [
-    range
-      ? element("button", { type: "button", className: "link", title: "Show in the mapping", onclick }, title)
-      : element("b", "", title),
+    range ? link(title, "Show in the mapping", () => options.onReveal(range)) : element("b", "", title),
     name && element("span", "name", name),
     detail && element("code", { title: detail }, detail),
   ];
 }
 
-function rejection(heading: Child[], { message, hint }: Diagnostic, source?: string): HTMLElement {
-  const reason = element("p", "reason", message, hint && element("span", "hint", hint));
-  const tag = element("span", "tag rejected", "Rejected here");
-  return card("rejected", heading, [tag], reason, source && element("pre", "", shortened(source, 2000)));
+function reasonOf({ message, hint }: Diagnostic): HTMLElement {
+  return element("p", "reason", message, hint && element("span", "hint", hint));
 }
 
-function ending(heading: Child[], { end }: Fate, verb: string): HTMLElement {
-  if (end === "filtered") return card(end, heading, [element("span", "tag filtered", "Filtered here")]);
-  const whole = verb === "nest" ? "the tree" : "its group";
-  const note = element("p", "note", `It joined ${whole}, which is shown with the first record in it.`);
-  return card(end, heading, [element("span", "tag", "Merged here")], note);
-}
+const tag = (kind: string, text: string) => element("span", `tag ${kind}`, text);
+const itemName = (item: number[]) => `Item ${item.map((at) => at + 1).join(".")}`;
+const whole = (record: string) => fieldList(diffRecords(record, record), false);
 
-function stepCard(
-  heading: Child[],
-  verb: string,
-  incoming: string[],
-  outgoing: string[],
-  changesOnly: boolean,
-): HTMLElement {
-  const diffAt = (index: number) => diffRecords(originOf(incoming, outgoing, index), outgoing[index]);
-  const isSame =
-    outgoing.length === incoming.length && outgoing.every((each, index) => each === incoming[index]);
-  if (isSame) return card("quiet", heading, [element("span", "tag", UNCHANGED[verb] ?? "No change")]);
-  if (outgoing.length === 1 && incoming.length === 1) {
-    const fields = diffAt(0);
-    return card("", heading, tally(fields), fieldList(fields, changesOnly));
-  }
-  const lost = incoming.length - outgoing.length;
-  const tags = [
-    lost > 0 && verb === "filter" && element("span", "tag filtered", `${lost} filtered`),
-    element("span", "tag", counted(outgoing.length, "record")),
-  ];
-  const records = capped("records", outgoing, MOST_RECORDS, "record", (_, index) =>
-    element(
-      "div",
-      "",
-      element("p", "note", `${index + 1} of ${outgoing.length}`),
-      fieldList(diffAt(index), changesOnly),
-    ),
-  );
-  return card("", heading, tags, records);
-}
-
-function cardsOf(
-  traced: TracedRecord,
-  { steps, counts, trace }: Outcome,
+/** Its tags, and what there is to see of it. */
+function visitParts(
+  visit: Visit,
+  { step, diagnostic }: Stop,
+  record: number,
   options: StepsOptions,
-): HTMLElement[] {
-  const inputHeading = [element("b", "", "Input")];
-  if (isUnreadable(traced))
-    return [rejection(inputHeading, traced.steps[0].diagnostic as Diagnostic, traced.input)];
-
-  const input = options.changesOnly ? undefined : fieldList(diffRecords(traced.input, traced.input), false);
-  const cards = [card("", inputHeading, [], input)];
-  const fate = fateOf(traced, steps);
-  const lastTraced = trace.at(-1)?.record ?? 0;
-  let incoming = [traced.input];
-  for (const [index, { records, diagnostic }] of traced.steps.entries()) {
-    const step = steps[index];
-    const heading = step ? headingOf(index, step, options) : [element("b", "", "Output")];
-    if (diagnostic) return [...cards, rejection(heading, diagnostic)];
-    if (index === fate.step) return [...cards, ending(heading, fate, step.verb)];
-    const made = stepCard(heading, step.verb, incoming, records, options.changesOnly);
-    if (collects(step) && lastTraced < counts.read) {
-      made.append(
-        element("p", "note", `This view takes in only the first ${lastTraced} records; the output has all.`),
-      );
-    }
-    cards.push(made);
-    incoming = records;
+): [Child[], Child[]] {
+  const { fate, incoming, outgoing, items, variables, shownWith, item } = visit;
+  if (variables) {
+    const assigned = Object.entries(variables).map(([name, json]) =>
+      fieldRow({ change: "added", path: `$${name}`, pattern: "", json: json ?? "missing" }),
+    );
+    return [[], [element("div", "fields", ...assigned)]];
   }
-  const written = incoming.length === 1 ? "Written" : `${counted(incoming.length, "record")} written`;
-  return [...cards, card("written", [element("b", "", "Output")], [element("span", "tag written", written)])];
+  if (items !== undefined) {
+    const list = capped("records", outgoing, MOST_RECORDS, "item", (each, at) =>
+      element(
+        "div",
+        "",
+        element("p", "note", `${itemName([...item, at])} of ${items}`),
+        fieldList(diffRecords(incoming, each), options.changesOnly),
+      ),
+    );
+    const unreached = items - outgoing.length;
+    const note =
+      unreached > 0 &&
+      element("p", "note", `${counted(unreached, "more item")} not reached, as the record was rejected.`);
+    return [[tag("", counted(items, "item"))], [list, note]];
+  }
+  if (fate === "passed" && outgoing.length > 0 && outgoing[0] !== incoming) {
+    const fields = diffRecords(incoming, outgoing[0]);
+    return [tally(fields), [fieldList(fields, options.changesOnly)]];
+  }
+  const passed = diagnostic ? "Got past" : UNCHANGED[step?.verb ?? ""];
+  const isElsewhere = shownWith !== undefined && shownWith !== record;
+  const pointing =
+    isElsewhere && link(`record ${shownWith}`, "Go to that record", () => options.onTrace(shownWith));
+  const isLostItem = item.length > 0 && (fate === "filtered" || fate === "rejected");
+  return [
+    [tag(fate, (fate === "passed" && passed) || FATES[fate])],
+    [
+      pointing && element("p", "note", "It goes on as a part of what is shown with ", pointing, "."),
+      isLostItem && whole(incoming),
+    ],
+  ];
 }
 
-export function showSteps(list: HTMLElement, outcome: Outcome, record: number, options: StepsOptions): void {
-  const traced = outcome.trace.find((each) => each.record === record);
-  refill(
-    list,
-    ...(traced ? cardsOf(traced, outcome, options) : [element("li", "empty", "The input has no records.")]),
+function stopCard(stop: Stop, record: number, options: StepsOptions): HTMLElement {
+  const { step, visits, released, diagnostic } = stop;
+  const heading = headingOf(step, options);
+  const ending = [
+    diagnostic && reasonOf(diagnostic),
+    diagnostic && visits.at(-1)?.item.length
+      ? element(
+          "p",
+          "note",
+          "A record is written whole or not at all, so its other items are not written either.",
+        )
+      : undefined,
+    released.length > 0 &&
+      capped("records", released, MOST_RECORDS, "record", (each) =>
+        element("div", "", element("p", "note", "Released as"), whole(each)),
+      ),
+  ];
+  const parts = (visit: Visit) => visitParts(visit, stop, record, options);
+  if (visits.length === 0) return card("rejected", heading, [tag("rejected", FATES.rejected)], ...ending);
+  if (visits.length === 1 && visits[0].item.length === 0) {
+    const [tags, body] = parts(visits[0]);
+    return card(
+      visits[0].fate === "passed" && !body.some(Boolean) ? "quiet" : visits[0].fate,
+      heading,
+      tags,
+      ...body,
+      ...ending,
+    );
+  }
+  const tags = Object.keys(FATES).map((fate) => {
+    const count = visits.filter((visit) => visit.fate === fate).length;
+    return count > 0 && tag(fate, `${count} ${fate === "held" ? "collected" : fate}`);
+  });
+  // What was lost comes first, so that it is never among the items held back.
+  const isLost = ({ fate }: Visit) => Number(fate === "filtered" || fate === "rejected");
+  const ordered = visits.length > MOST_RECORDS ? visits.toSorted((a, b) => isLost(b) - isLost(a)) : visits;
+  const list = capped("records", ordered, MOST_RECORDS, "item", (visit) => {
+    const [own, body] = parts(visit);
+    const name = visit.item.length > 0 ? itemName(visit.item) : "A copy";
+    return element("div", `visit ${visit.fate}`, element("p", "note", name, " ", ...own), ...body);
+  });
+  return card(diagnostic ? "rejected" : "", heading, tags, list, ...ending);
+}
+
+function cardsOf(traced: TracedRecord, { steps }: Outcome, options: StepsOptions): Child[] {
+  const { record, input, fate, decidedAt } = traced;
+  const heading = [element("b", "", "Input")];
+  if (isUnreadable(traced)) {
+    const reason = reasonOf(traced.steps[0].diagnostic as Diagnostic);
+    return [
+      card(
+        "rejected",
+        heading,
+        [tag("rejected", FATES.rejected)],
+        reason,
+        element("pre", "", shortened(input, 2000)),
+      ),
+    ];
+  }
+  const stops = journeyOf(traced, steps).filter(({ visits, diagnostic }) => visits.length > 0 || diagnostic);
+  const cards = stops.map((stop) => stopCard(stop, record, options));
+  const isTold = stops.some(
+    ({ visits, diagnostic }) => diagnostic || visits.some((visit) => visit.fate === fate),
   );
+  const decider = steps[traced.steps.findIndex(({ pointer }) => pointer === decidedAt)];
+  const end =
+    fate === "written"
+      ? FATES.written
+      : `${FATES[fate].split(" ")[0]} ${decider ? `at step ${decider.number}` : "at the end"}`;
+  return [
+    card("", heading, [], !options.changesOnly && whole(input)),
+    ...cards,
+    !isTold && card(fate, headingOf(undefined, options), [tag(fate, end)]),
+  ];
+}
+
+export function showSteps(
+  list: HTMLElement,
+  outcome: Outcome | undefined,
+  record: number,
+  options: StepsOptions,
+): void {
+  const traced = outcome?.trace.find((each) => each.record === record);
+  const note = outcome ? "The input has no records." : "The steps follow the first good run.";
+  refill(list, ...(outcome && traced ? cardsOf(traced, outcome, options) : [element("li", "empty", note)]));
 }

@@ -1,5 +1,5 @@
-import type { Outcome } from "../engine/preview.ts";
-import { leavesOf, typeOfJson } from "../records/leaves.ts";
+import type { Output } from "../engine/preview.ts";
+import { typeOfJson } from "../records/leaves.ts";
 import { counted, element, refill, shortened } from "../ui/dom.ts";
 
 const MOST_COLUMNS = 60;
@@ -19,34 +19,25 @@ function cell(json: string | undefined): HTMLElement {
   );
 }
 
-function captionOf({ table, counts, format }: Outcome, columns: number): string {
-  const { records = [], count = 0 } = table ?? {};
-  const refused = count - counts.written;
-  return [
-    count > records.length && `The first ${records.length} of ${counted(count, "record")}.`,
-    columns > MOST_COLUMNS && `The first ${MOST_COLUMNS} of ${columns} fields.`,
-    refused > 0 && `This includes ${counted(refused, "record")} that could not be written as ${format}.`,
+export function showTable(panel: HTMLElement, output: Output | undefined): void {
+  const { table = { reason: "The table follows the next good run." }, written = 0 } = output ?? {};
+  if ("reason" in table || table.rows.length === 0) {
+    panel.onscroll = panel.onpointerenter = null;
+    refill(panel, element("p", "empty", "reason" in table ? table.reason : "No records were written."));
+    return;
+  }
+  const { rows } = table;
+  const columns = table.columns.slice(0, MOST_COLUMNS);
+  const caption = [
+    written > rows.length && `The first ${rows.length} of ${counted(written, "record")}.`,
+    table.columns.length > MOST_COLUMNS && `The first ${MOST_COLUMNS} of ${table.columns.length} fields.`,
   ]
     .filter(Boolean)
     .join(" ");
-}
-
-export function showTable(panel: HTMLElement, outcome: Outcome): void {
-  const records = outcome.table?.records;
-  if (!records?.length) {
-    panel.onscroll = panel.onpointerenter = null;
-    const note = records ? "No records were written." : "The table follows the next good run.";
-    refill(panel, element("p", "empty", note));
-    return;
-  }
-  const rows = records.map((record) => new Map(leavesOf(record).map(({ path, json }) => [path, json])));
-  const paths = [...new Set(rows.flatMap((row) => [...row.keys()]))];
-  const columns = paths.slice(0, MOST_COLUMNS);
-  const caption = captionOf(outcome, paths.length);
 
   // Rows are drawn as they come into view, as laying out all would be felt in typing.
   function draw(): void {
-    const head = ["#", ...columns].map((path) => element("th", { scope: "col" }, path.replaceAll("`", "")));
+    const head = ["#", ...columns].map((name) => element("th", { scope: "col" }, name));
     const body = rows
       .slice(0, Math.ceil((panel.scrollTop + panel.clientHeight) / ROW) + 2)
       .map((row, index) =>
@@ -54,7 +45,7 @@ export function showTable(panel: HTMLElement, outcome: Outcome): void {
           "tr",
           "",
           element("th", { scope: "row" }, `${index + 1}`),
-          ...columns.map((path) => cell(row.get(path))),
+          ...columns.map((_, at) => cell(row[at])),
         ),
       );
     const parts = [element("thead", "", element("tr", "", ...head)), element("tbody", "", ...body)];

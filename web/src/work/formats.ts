@@ -3,10 +3,11 @@ const FORMATS: Record<string, { extensions: string[]; contentType: string } | un
   ndjson: { extensions: ["ndjson", "jsonl"], contentType: "application/x-ndjson" },
   xml: { extensions: ["xml", "rss", "atom"], contentType: "application/xml" },
   csv: { extensions: ["csv", "tsv"], contentType: "text/csv" },
+  xlsx: { extensions: ["xlsx", "xlsm", "xls"], contentType: "application/octet-stream" },
 };
 
 export function formatOfFile(name: string): string | undefined {
-  const extension = name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+  const extension = /\.(\w+)$/.exec(name.replace(/\.gz$/i, ""))?.[1].toLowerCase() ?? "";
   return Object.keys(FORMATS).find((format) => FORMATS[format]?.extensions.includes(extension));
 }
 

@@ -14,7 +14,9 @@ const SYSTEMS = "Other systems";
 /** In the order shown; the first is what a new visitor sees. */
 const TITLES: Record<string, [group: string, title: string] | undefined> = {
   earthquakes: [FORMATS, "Earthquakes: JSON to CSV"],
-  "access-log": [FORMATS, "Access log: NDJSON to text"],
+  "access-log": [FORMATS, "Access log: text to text"],
+  "fixed-width": [FORMATS, "Fixed width: text to CSV"],
+  workbook: [FORMATS, "Workbook: XLSX to NDJSON"],
   invoices: [FORMATS, "Invoices: NDJSON to JSON"],
   orders: [FORMATS, "Orders: CSV to XML"],
   "bank-statement": [FORMATS, "Bank statement: XML to CSV"],
@@ -27,13 +29,27 @@ const TITLES: Record<string, [group: string, title: string] | undefined> = {
   wizzie: [SYSTEMS, "Wizzie: Normalizer plan"],
 };
 
-const files = Object.entries(
-  import.meta.glob<string>("../../../examples/*/{mapping.*,input.*,tables.json}", {
+const texts = import.meta.glob<string>(
+  ["../../../examples/*/{mapping.*,input.*,tables.json}", "!**/*.xlsx"],
+  {
     query: "?raw",
     import: "default",
     eager: true,
-  }),
-).map(([path, text]) => {
+  },
+);
+const workbooks = import.meta.glob<string>("../../../examples/*/input.xlsx", {
+  query: "?inline",
+  import: "default",
+  eager: true,
+});
+
+/** `url` is a data URL. */
+function workbookOf(name: string, url: string): Partial<Work> {
+  const bytes = url.slice(url.indexOf(",") + 1);
+  return { files: { input: { name, size: atob(bytes).length, bytes, isWorkbook: true } } };
+}
+
+const files = Object.entries({ ...texts, ...workbooks }).map(([path, text]) => {
   const [folder, name] = path.split("/").slice(-2);
   return { folder, name, text };
 });
@@ -44,18 +60,19 @@ function examplesIn(folder: string): Example[] {
   const [group, title] = TITLES[folder] ?? [FORMATS, folder];
   return named("mapping.").flatMap(({ text: mapping }) =>
     named("input.").map(({ name, text: input }) => {
+      const document = name.endsWith(".xlsx") ? workbookOf(name, input) : { input };
       const variant = /^input\.(.+)\.\w+$/.exec(name)?.[1];
       return {
         id: variant ? `${folder}.${variant}` : folder,
         group,
         title: variant ? `${title} (${variant})` : title,
-        work: { ...EMPTY_WORK, mapping, input, tables: named("tables.")[0]?.text ?? "" },
+        work: { ...EMPTY_WORK, mapping, ...document, tables: named("tables.")[0]?.text ?? "" },
       };
     }),
   );
 }
 
-const BLANK: Example = {
+export const BLANK: Example = {
   id: "blank",
   group: "Your own",
   title: "Start from nothing",

@@ -1,16 +1,17 @@
 // A link's fragment is `#v1=`, then the work as JSON, deflated and in base64url.
 // Links are kept for years: a new layout takes a new version, and the old ones must go on opening.
-import { parseWork, type Work } from "./work.ts";
+import { fromBase64, toBase64 } from "./base64.ts";
+import { type Work, workOf } from "./work.ts";
 
 const VERSION = "1";
 const FRAGMENT = /^#v(\d+)=(.*)$/;
 const MOST_BYTES = 32 * 1024 * 1024;
 
 export async function toFragment(work: Work): Promise<string> {
-  const json = JSON.stringify(work, (_name, value) => (value === "" ? undefined : value));
+  const json = JSON.stringify(Object.fromEntries(Object.entries(work).filter(([, member]) => member !== "")));
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate-raw"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const base64 = toBase64(bytes);
   return `#v${VERSION}=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
@@ -24,8 +25,8 @@ async function inflate(base64url: string): Promise<string> {
     },
   });
   try {
-    const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
-    const deflated = new Blob([Uint8Array.from(binary, (byte) => byte.charCodeAt(0))]).stream();
+    const bytes = fromBase64(base64url.replaceAll("-", "+").replaceAll("_", "/"));
+    const deflated = new Blob([bytes]).stream();
     const inflated = deflated.pipeThrough(new DecompressionStream("deflate-raw")).pipeThrough(limited);
     return await new Response(inflated).text();
   } catch {
@@ -38,5 +39,5 @@ export async function fromFragment(fragment: string): Promise<Work | undefined> 
   const [, version, payload] = FRAGMENT.exec(fragment) ?? [];
   if (version === undefined) return undefined;
   if (version !== VERSION) throw new Error(`it has format version ${version}, and needs a newer playground`);
-  return parseWork(await inflate(payload));
+  return workOf(JSON.parse(await inflate(payload)));
 }

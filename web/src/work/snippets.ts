@@ -1,57 +1,29 @@
 // The work as a program for Node, an edge worker or the shell.
-import { type Outline, outlineOf } from "../engine/outline.ts";
-import { MappingSource, printJson, toJson } from "../source.ts";
+import type { Job } from "../engine/job.ts";
+import { formatWritten, type InputOutline, isReference, type Outline } from "../engine/outline.ts";
+import type { Preview } from "../engine/preview.ts";
+import { withValue } from "../mapping/edits.ts";
+import { jsonMembers } from "../mapping/parts.ts";
+import { MappingSource, printJson, printYaml } from "../source.ts";
 import { contentTypeOf, extensionOf } from "./formats.ts";
-import { compileOptions, objectIn } from "./options.ts";
-import type { Work } from "./work.ts";
+import { literal, survivesAsValue } from "./literal.ts";
+import { MAIN, partsOfSlot, type Work } from "./work.ts";
 
-/** JavaScript for a value of `objectIn`, whose large integers are bigints. */
-function literal(value: unknown, indent = ""): string {
-  if (typeof value === "bigint") return `${value}n`;
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  const inner = `${indent}  `;
-  const keyOf = (key: string) => {
-    // Written plainly, this key would set the prototype.
-    if (key === "__proto__") return '["__proto__"]';
-    return /^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key);
-  };
-  const parts = Object.entries(value)
-    .filter(([, member]) => member !== undefined)
-    .map(([key, member]) => (Array.isArray(value) ? "" : `${keyOf(key)}: `) + literal(member, inner));
-  const [open, close] = Array.isArray(value) ? "[]" : "{}";
-  if (parts.length === 0) return open + close;
-  const line = Array.isArray(value) ? `[${parts.join(", ")}]` : `{ ${parts.join(", ")} }`;
-  if (line.length <= 60 && !line.includes("\n")) return line;
-  return `${open}\n${parts.map((part) => `${inner}${part},\n`).join("")}${indent}${close}`;
-}
+type Ready = { job: Job; outline: Outline; native: string };
 
-/** An object where one keeps the digits and key order, and otherwise the text. */
-function mappingLiteral(source: MappingSource): string {
-  const text = source.syntax === "xml" ? source.text : printJson(source.toMapping());
-  if (source.syntax !== "xml" && printJson(JSON.stringify(JSON.parse(text))) === text) {
-    return literal(JSON.parse(text));
-  }
-  return `\`${text.replace(/[\\`]|\$\{/g, "\\$&")}\``;
-}
+/** The command that installs the package, while it is in no registry. */
+const INSTALL = "npm install ./fieldwright-*.tgz";
+const PACK = "which `npm pack` makes in a checkout";
 
-function compileCall(work: Work): string {
-  const options = literal(compileOptions(work));
-  const mapping = mappingLiteral(new MappingSource(work.mapping));
-  return `const mapper = await compile(${mapping}${options === "{}" ? "" : `, ${options}`});`;
-}
-
-function runOptions(work: Work, indent: string): string {
-  const variables = objectIn(work, "variables");
-  const lines = [
-    ...(variables ? [`variables: ${literal(variables, `${indent}  `)},`] : []),
-    "onReject: ({ diagnostic, source }) => console.error(diagnostic.message, source),",
-  ];
-  return `{\n${lines.map((line) => `${indent}  ${line}\n`).join("")}${indent}}`;
-}
-
-function namedDocuments({ inputs }: Outline, read: (name: string, format: string) => string): string {
-  const members = inputs.map(({ name, format }) => `${JSON.stringify(name)}: ${read(name, format)}`);
-  return `{ ${members.join(", ")} }`;
+function ready({ job, outline, native, problems }: Preview): Ready {
+  if (
+    job &&
+    outline &&
+    native &&
+    !problems.some(({ kind, place }) => kind === "error" && place && place.text !== "mapping")
+  )
+    return { job, outline, native };
+  throw new Error(problems[0].message);
 }
 
 /** Names may come from someone else's link, and must not lead out of the folder. */
@@ -60,51 +32,162 @@ function fileName(name: string, format: string): string {
   return `${encoded.replace(/^-/, "_-")}.${extensionOf(format)}`;
 }
 
-function forNode(work: Work): string {
-  const outline = outlineOf(work);
-  if (outline.inputs.length > 0) {
-    const read = (name: string, format: string) => `readFileSync("${fileName(name, format)}")`;
-    return `import { readFileSync } from "node:fs";
-import { compile } from "fieldwright";
+const fileOf = ({ slot, name, format }: InputOutline) =>
+  fileName(isReference(slot) ? `reference_${name}` : name, format);
+const filesToSave = ({ inputs }: Outline) => `Save the input as ${inputs.map(fileOf).join(", ")}.`;
 
-${compileCall(work)}
+function split({ inputs, outputs }: Outline) {
+  return {
+    documents: inputs.filter(({ slot }) => !isReference(slot)),
+    references: inputs.filter(({ slot }) => isReference(slot)),
+    named: outputs.flatMap(({ name, format }) =>
+      name === undefined ? [] : { name, file: fileName(`output_${name}`, format) },
+    ),
+  };
+}
 
-const documents = ${namedDocuments(outline, read)};
-const { bytes } = mapper.run(documents, ${runOptions(work, "")});
-process.stdout.write(bytes);
-`;
-  }
-  return `import { createReadStream } from "node:fs";
+/** With values written into the mapping's own sections. Another system's configuration has none, so it is converted. */
+function including(
+  mapping: string,
+  { outline, native }: Ready,
+  values: [address: string[], json: string][],
+): string {
+  const text = outline.system && values.length > 0 ? printYaml(native) : mapping;
+  return values.reduce(
+    (edited, [address, json]) =>
+      withValue(edited, address, { json: printJson(json).replace(/\n\s*/g, " ").trim() }),
+    text,
+  );
+}
+
+/** The call that compiles, and the variables of the run. What JavaScript values would change goes in as text. */
+function compiling(work: Work, from: Ready): { call: string; variables?: string } {
+  const { job, outline } = from;
+  const sides = ["tables", "functions", "variables"] as const;
+  const asText = sides.filter((side) => !survivesAsValue(job[side] ?? "{}"));
+  const formats = Object.entries(job.fileFormats ?? {}).filter(([slot]) => slot !== MAIN);
+  const inside = [
+    ...asText.flatMap((side) =>
+      [...jsonMembers(job[side])].map(([name, json]): [string[], string] => [[side, name], json]),
+    ),
+    ...formats.map(([slot, format]): [string[], string] => [
+      [...partsOfSlot(slot as "input"), "format"],
+      `"${format}"`,
+    ]),
+    ...(job.schema ? [[["output", "schema"], job.schema] as [string[], string]] : []),
+  ];
+  const source = new MappingSource(including(work.mapping, from, inside));
+  const text = source.syntax === "xml" ? source.text : printJson(source.toMapping());
+  const mapping =
+    source.syntax !== "xml" && survivesAsValue(text)
+      ? literal(text)
+      : `\`${text.replace(/[\\`]|\$\{/g, "\\$&")}\``;
+
+  const passed = (side: (typeof sides)[number]) => (asText.includes(side) ? undefined : job[side]);
+  const inputFormat = job.inputFormat ?? job.fileFormats?.input;
+  const options = Object.entries({
+    tables: passed("tables"),
+    functions: passed("functions"),
+    only: outline.system && inside.length > 0 ? undefined : JSON.stringify(job.only),
+    input: inputFormat && `{"format":${JSON.stringify(inputFormat)}}`,
+    output: job.outputFormat && `{"format":${JSON.stringify(job.outputFormat)}}`,
+  }).flatMap(([name, json]) => (json ? `"${name}":${json}` : []));
+  const call = `const mapper = await compile(${mapping}${options.length > 0 ? `, ${literal(`{${options}}`)}` : ""});`;
+  return { call, variables: passed("variables") };
+}
+
+function members(inputs: InputOutline[], read: (input: InputOutline) => string): string {
+  return `{ ${inputs.map((input) => `${JSON.stringify(input.name)}: ${read(input)}`).join(", ")} }`;
+}
+
+function runOptions(variables: string | undefined, references: string | false, indent: string): string {
+  const lines = [
+    variables && `variables: ${literal(variables, `${indent}  `)},`,
+    references && `references: ${references},`,
+    "onReject: ({ diagnostic, source }) => console.error(diagnostic.message, source),",
+  ].filter(Boolean);
+  return `{\n${lines.map((line) => `${indent}  ${line}\n`).join("")}${indent}}`;
+}
+
+function forNode(work: Work, preview: Preview): string {
+  const from = ready(preview);
+  const { call, variables } = compiling(work, from);
+  const { documents, references, named } = split(from.outline);
+  const read = (input: InputOutline) => `readFileSync("${fileOf(input)}")`;
+  const options = runOptions(variables, references.length > 0 && members(references, read), "");
+  const head = `// Install the package: ${INSTALL}, ${PACK}.
+// ${filesToSave(from.outline)} Save this as map.mjs, and run: node map.mjs`;
+  if (from.outline.inputs.length === 1 && documents[0].slot === MAIN && named.length === 0) {
+    return `${head}
+import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { compile } from "fieldwright";
 
-${compileCall(work)}
+${call}
 
-const input = Readable.toWeb(createReadStream("${fileName("input", outline.inputFormat)}"));
-const stream = mapper.stream(${runOptions(work, "")});
+const input = Readable.toWeb(createReadStream("${fileOf(documents[0])}"));
+const stream = mapper.stream(${options});
 await pipeline(input.pipeThrough(stream), process.stdout);
+`;
+  }
+  const writes = named.map(
+    ({ name, file }) => `writeFileSync("${file}", result.outputs[${JSON.stringify(name)}].bytes);\n`,
+  );
+  return `${head}
+import { readFileSync${named.length > 0 ? ", writeFileSync" : ""} } from "node:fs";
+import { compile } from "fieldwright";
+
+${call}
+
+const input = ${documents[0].slot === MAIN ? read(documents[0]) : members(documents, read)};
+const result = mapper.run(input, ${options});
+${writes.join("")}process.stdout.write(result.bytes);
 `;
 }
 
-function forWorker(work: Work): string {
-  const outline = outlineOf(work);
-  const read = (name: string) => `await form.get(${JSON.stringify(name)}).arrayBuffer()`;
-  const body =
-    outline.inputs.length > 0
-      ? `const form = await request.formData();
-    const documents = ${namedDocuments(outline, read)};
-    const output = mapper.run(documents, ${runOptions(work, "    ")}).bytes;`
-      : `const output = request.body.pipeThrough(mapper.stream(${runOptions(work, "    ")}));`;
-  return `import { compile } from "fieldwright";
+function forWorker(work: Work, preview: Preview): string {
+  const from = ready(preview);
+  const { outline } = from;
+  const { call, variables } = compiling(work, from);
+  const { documents, references, named } = split(outline);
+  const isForm = outline.inputs.length > 1 || documents[0].slot !== MAIN;
+  const read = ({ name }: InputOutline) => `await form.get(${JSON.stringify(name)}).arrayBuffer()`;
+  const options = runOptions(variables, references.length > 0 && members(references, read), "    ");
+  const answer = (body: string) =>
+    `return new Response(${body}, { headers: { "content-type": "${contentTypeOf(formatWritten(outline.outputs[0], outline))}" } });`;
+  const input =
+    documents[0].slot !== MAIN
+      ? members(documents, read)
+      : isForm
+        ? read(documents[0])
+        : "await request.arrayBuffer()";
+  const texts = outline.outputs.map(({ name }) =>
+    name === undefined
+      ? "output: result.text"
+      : `${JSON.stringify(name)}: result.outputs[${JSON.stringify(name)}].text`,
+  );
+  const lines =
+    isForm || named.length > 0
+      ? [
+          isForm ? "const form = await request.formData();" : [],
+          `const result = mapper.run(${input}, ${options});`,
+          named.length > 0 ? `return Response.json({ ${texts.join(", ")} });` : answer("result.bytes"),
+        ].flat()
+      : [`const output = request.body.pipeThrough(mapper.stream(${options}));`, answer("output")];
+  const sending = isForm
+    ? `a form with the files ${JSON.stringify(outline.inputs.map(({ name }) => name))}`
+    : "the input";
+  return `// Install the package: ${INSTALL}, ${PACK}.
+// Save this as worker.js, run: npx wrangler dev worker.js, and POST ${sending.replace(/[\u2028\u2029]/g, " ")}.
+import { compile } from "fieldwright";
 
-${compileCall(work)}
+${call}
 
 export default {
   async fetch(request) {
     if (!request.body) return new Response("POST the input.", { status: 400 });
-    ${body}
-    return new Response(output, { headers: { "content-type": "${contentTypeOf(outline.outputFormat)}" } });
+    ${lines.join("\n    ")}
   },
 };
 `;
@@ -114,36 +197,58 @@ function quoted(word: string): string {
   return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-function hereDocument(path: string, text: string): string {
+function hereDocument([path, text]: string[]): string {
   let end = "END";
   while (text.split("\n").includes(end)) end += "_";
   return `cat > ${quoted(path)} <<'${end}'\n${text.replace(/\n?$/, "\n")}${end}\n`;
 }
 
-function forCommand(work: Work): string {
-  const { inputs, inputFormat } = outlineOf(work);
-  const { tables = {}, only = [] } = compileOptions(work);
-  const mappingFile = `mapping.${new MappingSource(work.mapping).syntax}`;
-  const tableFile = (name: string) => fileName(`table_${name}`, "json");
+function forCommand(work: Work, preview: Preview): string {
+  const from = ready(preview);
+  const { job, outline } = from;
+  const { documents, references, named } = split(outline);
+  // `--var` takes text where the default is text, and JSON elsewhere.
+  const takesText = (name: string) => new Map(outline.variables).get(name)?.startsWith('"');
+  const variables = [...jsonMembers(job.variables)];
+  const unsayable = variables.filter(([name, json]) => takesText(name) && !json.startsWith('"'));
+  const mapping = including(
+    work.mapping,
+    from,
+    unsayable.map(([name, json]) => [["variables", name], json]),
+  );
+  const mappingFile = `mapping.${new MappingSource(mapping).syntax}`;
+  const tables = [...jsonMembers(job.tables)].map(([name, json]) => ({
+    name,
+    json,
+    file: fileName(`table_${name}`, "json"),
+  }));
   const words = [
     ["fieldwright", "run", mappingFile],
-    inputs.length === 0 ? fileName("input", inputFormat) : [],
-    inputs.map(({ name, format }) => ["--input", `${name}=${fileName(name, format)}`]),
-    work.inputFormat ? ["--from", work.inputFormat] : [],
-    work.outputFormat ? ["--to", work.outputFormat] : [],
-    only.map((name) => ["--only", name]),
-    Object.keys(tables).map((name) => ["--table", `${name}=${tableFile(name)}`]),
-    Object.entries(objectIn(work, "variables") ?? {}).map(([name, value]) => [
-      "--var",
-      `${name}=${typeof value === "string" ? value : toJson(value)}`,
-    ]),
+    documents.map((input) =>
+      input.slot === MAIN ? fileOf(input) : ["--input", `${input.name}=${fileOf(input)}`],
+    ),
+    references.map((input) => ["--reference", `${input.name}=${fileOf(input)}`]),
+    named.map(({ name, file }) => ["--write", `${name}=${file}`]),
+    job.inputFormat ? ["--from", job.inputFormat] : [],
+    job.outputFormat ? ["--to", job.outputFormat] : [],
+    mapping === work.mapping ? (job.only ?? []).map((name) => ["--only", name]) : [],
+    tables.map(({ name, file }) => ["--table", `${name}=${file}`]),
+    job.functions ? ["--functions", "functions.json"] : [],
+    job.schema ? ["--output-schema", "schema.json"] : [],
+    variables
+      .filter((variable) => !unsayable.includes(variable))
+      .map(([name, json]) => ["--var", `${name}=${takesText(name) ? JSON.parse(json) : json}`]),
   ].flat(3);
-  return [
-    hereDocument(mappingFile, work.mapping),
-    ...Object.entries(tables).map(([name, table]) => hereDocument(tableFile(name), printJson(toJson(table)))),
-    `${words.map(quoted).join(" ")}\n`,
-  ].join("\n");
+  const files = [
+    [mappingFile, mapping],
+    ...tables.map(({ file, json }) => [file, printJson(json)]),
+    ...(["functions", "schema"] as const).flatMap((side) =>
+      job[side] ? [[`${side}.json`, printJson(job[side])]] : [],
+    ),
+  ];
+  const head = `# Install the command: ${INSTALL.replace("install", "install -g")}, ${PACK}.\n# ${filesToSave(outline)}\n`;
+  return [head, ...files.map(hereDocument), `${words.map(quoted).join(" ")}\n`].join("\n");
 }
 
-/** Each throws if the mapping, tables or variables do not parse. */
+/** Each throws if the mapping or what goes with it does not parse. */
 export const SNIPPETS = { Node: forNode, Worker: forWorker, Command: forCommand };

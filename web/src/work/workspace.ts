@@ -1,50 +1,94 @@
 import { notify, withdrawUndo } from "../ui/notice.ts";
-import { autosave } from "./storage.ts";
-import { EMPTY_WORK, type Work } from "./work.ts";
+import {
+  addDraft,
+  type Draft,
+  deleteDraft,
+  idOfKey,
+  readDraft,
+  saveDraft,
+  setTabState,
+  tabState,
+  writeDraft,
+} from "./drafts.ts";
+import { EMPTY_WORK, type Slot, TEXTS, type Work } from "./work.ts";
 
 export interface WorkspaceListener {
-  /** The work has been replaced, so the editors no longer show it. */
-  onReplace(): void;
+  /** Other work has been opened, which has nothing to do with what the editors show. */
+  onOpen(): void;
   onChange(): void;
+  /** The work's name, or whether it is saved, has changed. */
+  onSave(): void;
 }
 
-/** Editors hold their text with `\n`, and places in a text must count the same. */
-const asEdited = (text: string) => text.replace(/\r\n?/g, "\n");
+/** The large files of which the work holds only a part. They last as long as the page. */
+export type Handles = Partial<Record<Slot, File>>;
 
-/** Holds the work, and saves it once the user has changed it. */
+export interface Replacement {
+  work: Work;
+  message: string;
+  handles?: Handles;
+  /** Set if it writes over something typed: the earlier work is then kept as a draft with this in its name. */
+  before?: string;
+}
+
+const PAUSE_MS = 400;
+
+/** Editors hold their text with `\n`, and places in a text must count the same. */
+function asEdited(work: Work): Work {
+  return { ...work, ...Object.fromEntries(TEXTS.map((text) => [text, work[text].replace(/\r\n?/g, "\n")])) };
+}
+
+/** Holds the work, which becomes a draft once the user has changed it. */
 export class Workspace {
   readonly #listener: WorkspaceListener;
-  readonly #save = autosave(notify);
+  #timer = 0;
+  #isUnsaved = false;
   work = EMPTY_WORK;
-  /** The large file of which the input is the start. */
-  file: File | undefined;
+  handles: Handles = {};
+  name = "";
+  /** As this tab last read or wrote it. */
+  draft: Draft | undefined;
+  /** The last save failed. */
+  isAtRisk = false;
 
   constructor(listener: WorkspaceListener) {
     this.#listener = listener;
+    addEventListener("pagehide", () => this.save());
+    document.addEventListener("visibilitychange", () => this.save());
+    addEventListener("beforeunload", (event) => this.save() || event.preventDefault());
+    addEventListener("storage", ({ key }) => idOfKey(key) === this.draft?.id && this.#onOtherTabSave());
   }
 
-  /** Shows work without saving it, so that merely opening a link costs the user nothing of their own. */
-  open(work: Work, file?: File): void {
-    const { mapping, tables, variables } = work;
-    this.work = {
-      ...work,
-      mapping: asEdited(mapping),
-      tables: asEdited(tables),
-      variables: asEdited(variables),
-    };
-    this.file = file;
-    this.#listener.onReplace();
-    this.#listener.onChange();
+  /** Shows an example or a link without saving it, so that looking costs the user nothing of their own. */
+  open(work: Work, name: string, example?: string): boolean {
+    if (!this.#show(work, name, undefined)) return false;
+    if (example) setTabState({ example });
+    if (example) this.#leaveLink();
+    return true;
+  }
+
+  openDraft(draft: Draft): boolean {
+    this.save();
+    const { draft: last, isAuthor } = tabState();
+    const current = readDraft(draft.id) ?? draft;
+    if (!this.#show(current.work, current.name, current)) return false;
+    setTabState({ draft: draft.id, isAuthor: isAuthor && last === draft.id });
+    this.#leaveLink();
+    return true;
   }
 
   /** With a notice that can undo it. */
-  replace(work: Work, message: string, file?: File): void {
-    const earlier = [this.work, this.file] as const;
-    this.open(work, file);
-    this.#keep();
-    notify(message, () => {
-      this.open(...earlier);
-      this.#keep();
+  replace({ work, message, handles = this.handles, before }: Replacement): void {
+    const earlier = { work: this.work, handles: this.handles };
+    const isKept = before !== undefined && (this.draft || this.#isUnsaved);
+    const copy = isKept ? addDraft(`${this.name}, before ${before}`, this.work) : undefined;
+    if (isKept && !copy && !confirm("There is no room to keep a copy of what this replaces. Go on?")) return;
+    this.handles = handles;
+    this.edit(asEdited(work));
+    notify(copy ? `${message} The earlier version is in Drafts.` : message, () => {
+      this.handles = earlier.handles;
+      this.edit(earlier.work);
+      if (copy && this.save()) deleteDraft(copy.id);
     });
   }
 
@@ -52,13 +96,71 @@ export class Workspace {
     this.work = { ...this.work, ...change };
     // Undoing a replacement now would take this edit with it.
     withdrawUndo();
-    this.#keep();
+    this.#isUnsaved = true;
+    clearTimeout(this.#timer);
+    // The first save is at once, as a reload must bring back this work and not the link that it began as.
+    if (this.draft) this.#timer = setTimeout(() => this.save(), PAUSE_MS);
+    else this.save();
     this.#listener.onChange();
   }
 
-  #keep(): void {
-    this.#save(this.work);
-    // A reload must bring back this work, and not the link that it began as.
+  /** False if there are changes that could not be saved. */
+  save(): boolean {
+    if (!this.#isUnsaved) return true;
+    const stored = this.draft && readDraft(this.draft.id);
+    const isOvertaken = stored && stored.revision !== this.draft?.revision;
+    const saved = stored && !isOvertaken ? saveDraft(stored, this.work) : addDraft(this.name, this.work);
+    if (saved) {
+      if (isOvertaken)
+        notify(`Another tab has changed “${stored.name}”, so this tab's version is kept as “${saved.name}”.`);
+      this.draft = saved;
+      this.name = saved.name;
+      setTabState({ draft: saved.id, isAuthor: true });
+      this.#leaveLink();
+    } else if (!this.isAtRisk) {
+      notify(
+        "This work is not saved: the browser's storage is full or blocked. Delete a draft, or share a link.",
+      );
+    }
+    this.#isUnsaved = !saved;
+    this.isAtRisk = !saved;
+    this.#listener.onSave();
+    return !this.isAtRisk;
+  }
+
+  rename(name: string): void {
+    const stored = this.draft && readDraft(this.draft.id);
+    if (stored) writeDraft({ ...stored, name });
+    this.name = name;
+    this.#listener.onSave();
+  }
+
+  /** Its draft has been deleted. The work stays in view, and a further edit saves it anew. */
+  forgetDraft(): void {
+    this.draft = undefined;
+    this.#listener.onSave();
+  }
+
+  #show(work: Work, name: string, draft: Draft | undefined): boolean {
+    if (!this.save() && !confirm("Your changes could not be saved. Leave them?")) return false;
+    Object.assign(this, { work: asEdited(work), name, draft, handles: {}, isAtRisk: false });
+    this.#isUnsaved = false;
+    withdrawUndo();
+    this.#listener.onOpen();
+    this.#listener.onChange();
+    this.#listener.onSave();
+    return true;
+  }
+
+  /** What was written here must not give way to another tab's version at the next reload. */
+  #onOtherTabSave(): void {
+    const stored = this.draft && readDraft(this.draft.id);
+    if (!stored || stored.revision === this.draft?.revision || !tabState().isAuthor) return;
+    this.#isUnsaved = true;
+    this.save();
+  }
+
+  #leaveLink(): void {
     if (location.hash) history.replaceState(null, "", location.pathname + location.search);
   }
 }

@@ -1,0 +1,86 @@
+// The strip below the trees: all about the selected field, and for a target the ways to fill it.
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { UNFILLED } from "../mapping/targets.ts";
+import type { Source, Target } from "../picture/picture.ts";
+import { shortened } from "../ui/dom.ts";
+import { typeLabel } from "./rows.ts";
+import type { Tools } from "./tools.ts";
+
+export interface TargetView {
+  /** Absent if it cannot be changed here. */
+  tools: Tools | undefined;
+  doubt: string | undefined;
+  attempt(work: Promise<unknown>): void;
+  onConfirm(): void;
+  onReveal?: () => void;
+}
+
+const USES: Record<Source["use"], string> = {
+  mapped: "",
+  consulted: "It steers the run, but no output field comes from it.",
+  unused: "The mapping does not use it.",
+  absent: "The mapping reads it, but the sample does not have it.",
+  made: "An earlier step makes it.",
+};
+
+const fact = (name: string, value: string | undefined) =>
+  value
+    ? html`<span class="fact">${name} <span class="code">${shortened(value, 200)}</span></span>`
+    : nothing;
+
+function heading(field: Source | Target): TemplateResult {
+  return html`<b class="code">${field.path}</b> <span class="type">${typeLabel(field)}</span> ${fact("Sample", field.sample)}`;
+}
+
+export function sourceDetails(source: Source, partners: string[]): TemplateResult {
+  return html`<p class="facts">${heading(source)} ${fact("Goes to", partners.join(", "))} <span class="detail">${USES[source.use]}</span></p>`;
+}
+
+function editor(target: Target, tools: Tools, { attempt, doubt, onConfirm }: TargetView): TemplateResult {
+  const isOwn = target.filled === "drawn";
+  const isValue = !target.hasChildren;
+  const expression =
+    target.expression === UNFILLED || target.filled === "step" ? "" : (target.expression ?? "");
+  const tool = (label: string, isOffered: boolean, use: (at: Element, target: Target) => Promise<unknown>) =>
+    isOffered
+      ? html`<button type="button" @click=${(event: Event) => attempt(use.call(tools, event.target as Element, target))}>${label}</button>`
+      : nothing;
+  function commit(event: Event): void {
+    const { value } = event.target as HTMLInputElement;
+    if (value !== expression.replaceAll("\n", "")) attempt(tools.setExpression(target, value));
+  }
+  function onKey(event: KeyboardEvent): void {
+    if (event.key === "Enter") commit(event);
+    if (event.key === "Escape") (event.target as HTMLInputElement).value = expression;
+  }
+  // Keyed, so that drawing again leaves what is being typed alone.
+  const field = keyed(
+    `${target.key} ${expression}`,
+    html`<input class="expression code" aria-label="Expression for ${target.name}" placeholder="Type an expression"
+      spellcheck="false" autocapitalize="off" .value=${expression} @change=${commit} @keydown=${onKey} />`,
+  );
+  return html`${isValue || target.item ? field : nothing}
+    <div class="tools">
+      ${doubt ? html`<button type="button" class="primary" @click=${onConfirm}>Looks right</button>` : nothing}
+      ${tool("Source", true, tools.chooseSource)} ${tool("Function", isValue, tools.applyFunction)}
+      ${tool("Join", isValue && isOwn, tools.join)} ${tool("Constant", isValue, tools.setConstant)}
+      ${tool("Default", isValue && isOwn, tools.setDefault)} ${tool("Value table", isValue && isOwn, tools.fillValueTable)}
+      ${tool("From wanted value", isValue, tools.findFromWanted)}
+      ${tool(isOwn ? "Clear" : "Remove", target.expression !== undefined && target.filled !== "step", () => tools.clear(target))}
+    </div>`;
+}
+
+export function targetDetails(target: Target, view: TargetView): TemplateResult {
+  const { sources, description, mistake, step, filled, expression, schema } = target;
+  const { tools, onReveal } = view;
+  return html`<p class="facts">
+      ${heading(target)} ${fact("From", sources.join(", "))}
+      ${fact("One of", Array.isArray(schema?.enum) ? schema.enum.join(", ") : undefined)}
+      ${fact(step === undefined ? "Expression" : `Step ${step + 1}`, !tools || filled === "step" ? expression : undefined)}
+      <span class="detail">${description}</span>
+      ${onReveal ? html`<button type="button" class="link" @click=${onReveal}>Show in the mapping</button>` : nothing}
+    </p>
+    ${view.doubt ? html`<p class="doubt">${view.doubt}</p>` : nothing}
+    ${tools ? editor(target, tools, view) : nothing} ${mistake ? html`<p class="fault">${mistake}</p>` : nothing}`;
+}

@@ -1,0 +1,208 @@
+// Keeps the mapping's text, its history, and a picture that is true to it.
+import type { PropertyValues } from "lit";
+import type { Job } from "../engine/job.ts";
+import type { Edit, InputOptions, Picture, PictureEngine } from "../picture/picture.ts";
+import { MapperView } from "./mapper-view.ts";
+import { Prompts } from "./prompts.ts";
+import { Tools } from "./tools.ts";
+
+/** All of a job but its mapping. */
+export type Setting = Omit<Job, "mapping">;
+
+interface Version {
+  mapping: string;
+  doubtful: Map<string, string>;
+}
+
+export abstract class MapperElement extends MapperView {
+  static override properties: typeof MapperView.properties = {
+    mapping: {},
+    readOnly: { type: Boolean, attribute: "readonly" },
+  };
+
+  declare mapping: string | undefined;
+  declare readOnly: boolean;
+
+  protected abstract readonly engine: PictureEngine;
+  protected picture: Picture | undefined;
+  #setting: Setting | undefined;
+  #loading: Promise<Setting | undefined> | undefined;
+  /** The last mapping that the element itself wrote, or took over from the page. */
+  #known: string | undefined;
+  /** Its own suggestion, which another sample replaces unless it has been changed. */
+  #suggested: string | undefined;
+  readonly #history: Record<"undo" | "redo", Version[]> = { undo: [], redo: [] };
+  /** Edits and pictures take turns, so that each starts from the one before. */
+  #queue: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+  #isOutdated = false;
+  #tools: Tools | undefined;
+
+  constructor() {
+    super();
+    this.readOnly = false;
+  }
+
+  protected get tools(): Tools | undefined {
+    this.#tools ??= new Tools({
+      engine: this.engine,
+      prompts: new Prompts(this.renderRoot as ShadowRoot),
+      picture: () => this.picture as Picture,
+      job: () => this.#job,
+      edit: (make, target) => this.#edit(make, target),
+      startAgain: (known) => this.mapping === this.#suggested && this.#edit((job) => this.#suggestion(job, known)),
+      propose: (expression, blank) => this.#propose(expression, blank),
+    });
+    return this.readOnly || !this.picture?.drawn ? undefined : this.#tools;
+  }
+
+  /** The sample or the schema is another. */
+  protected load(setting: Promise<Setting | undefined>): void {
+    this.#loading = setting;
+    // It is awaited in its turn, which may come after it has failed.
+    setting.catch(() => {});
+    this.#redraw();
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has("mapping") && this.mapping !== this.#known) {
+      this.#known = this.mapping;
+      this.#history.undo = [];
+      this.#history.redo = [];
+      this.doubtful = new Map();
+      this.notice = { text: "" };
+      this.#redraw();
+    }
+    super.willUpdate(changed);
+  }
+
+  protected canStep(direction: "undo" | "redo"): boolean {
+    return !this.readOnly && this.#history[direction].length > 0;
+  }
+
+  protected step(direction: "undo" | "redo"): void {
+    const turn = this.#inTurn(async () => {
+      const version = this.canStep(direction) && this.#history[direction].pop();
+      if (!version) return;
+      this.#history[direction === "undo" ? "redo" : "undo"].push(this.#version);
+      this.#adopt(version, direction === "undo" ? "Undone." : "Redone.");
+      await this.#draw();
+    });
+    this.attempt(turn);
+  }
+
+  protected suggest(): Promise<void> {
+    return this.#edit((job) => this.engine.suggest(job));
+  }
+
+  get #job(): Job {
+    return { ...(this.#setting as Setting), mapping: this.mapping ?? "" };
+  }
+
+  get #version(): Version {
+    return { mapping: this.mapping ?? "", doubtful: this.doubtful };
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    this.#waiting++;
+    this.setAttribute("aria-busy", "true");
+    const done = this.#queue.then(work).finally(async () => {
+      this.requestUpdate();
+      await this.updateComplete;
+      if (--this.#waiting === 0) this.setAttribute("aria-busy", "false");
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  #redraw(): void {
+    if (this.#isOutdated) return;
+    this.#isOutdated = true;
+    const turn = this.#inTurn(async () => {
+      this.#isOutdated = false;
+      const loading = this.#loading;
+      this.#loading = undefined;
+      try {
+        if (loading) this.#setting = await loading;
+        const isUntouched = loading && this.#suggested !== undefined && this.mapping === this.#suggested;
+        if (this.#setting && (isUntouched || this.startsFromSuggestion)) await this.#start();
+        await this.#draw();
+      } catch (error) {
+        this.picture = undefined;
+        throw error;
+      }
+    });
+    this.attempt(turn);
+  }
+
+  protected get startsFromSuggestion(): boolean {
+    return !this.mapping?.trim();
+  }
+
+  async #start(): Promise<void> {
+    const before = this.mapping;
+    const { mapping, doubtful, message } = await this.#suggestion(this.#job);
+    if (this.mapping === before) this.#adopt({ mapping, doubtful: new Map(doubtful) }, message);
+  }
+
+  async #suggestion(job: Job, known?: InputOptions): Promise<Edit> {
+    const edit = await this.engine.start(job, known);
+    this.#suggested = edit.mapping;
+    return edit;
+  }
+
+  /** While the text does not parse, the last picture stays, but cannot be edited. */
+  async #draw(): Promise<void> {
+    const picture = this.#setting && (await this.engine.picture(this.#job));
+    const isBlank = picture && picture.mistakes.length > 0 && picture.sources.length === 0 && !picture.drawn;
+    const { sources = [], targets = [] } = this.picture ?? {};
+    this.picture = isBlank ? { ...picture, sources, targets } : picture;
+  }
+
+  #edit(make: (job: Job) => Promise<Edit> | Edit, target?: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const job = this.#job;
+      if (this.picture?.mapping !== job.mapping) await this.#draw();
+      if (!this.tools) throw new Error("The mapping cannot be changed here now.");
+      const { mapping, doubtful = [], message } = await make(job);
+      if (this.mapping !== job.mapping) throw new Error("The mapping changed meanwhile. Try again.");
+      if (mapping !== job.mapping) {
+        this.#history.undo.push(this.#version);
+        this.#history.redo = [];
+      }
+      const unsettled = [...this.doubtful].filter(([key]) => key !== target && mapping !== this.#suggested);
+      this.#adopt({ mapping, doubtful: new Map([...unsettled, ...doubtful]) }, message);
+      await this.#keepingFocus(() => this.#draw());
+    });
+  }
+
+  /** The control that made an edit may be gone once it is drawn. */
+  async #keepingFocus(draw: () => Promise<void>): Promise<void> {
+    const root = this.renderRoot as ShadowRoot;
+    await draw();
+    const focused = root.activeElement;
+    this.requestUpdate();
+    await this.updateComplete;
+    if (!focused || focused.isConnected) return;
+    const same = focused.matches(".expression") ? root.querySelector<HTMLElement>(".expression") : null;
+    (same ?? root.querySelector<HTMLElement>(".target [tabindex='0']"))?.focus({ preventScroll: true });
+  }
+
+  #adopt({ mapping, doubtful }: Version, message: string): void {
+    const isChanged = mapping !== this.mapping;
+    this.#known = mapping;
+    this.mapping = mapping;
+    this.doubtful = doubtful;
+    this.notice = { text: message };
+    if (isChanged) this.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  #propose(expression: string, blank: string): void {
+    const field = this.renderRoot.querySelector(".expression") as HTMLInputElement;
+    field.value = expression;
+    field.focus();
+    field.setSelectionRange(expression.length - 1 - blank.length, expression.length - 1);
+    this.notice = { text: `Fill in ${blank}, then press Enter.` };
+    this.requestUpdate();
+  }
+}

@@ -1,0 +1,434 @@
+// The two trees and what surrounds them. It shows a picture; `MapperElement` keeps that up to date.
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { Picture, Source, Target } from "../picture/picture.ts";
+import type { Field } from "../records/tree.ts";
+import type { Range } from "../source.ts";
+import { counted, shortened } from "../ui/dom.ts";
+import { sourceDetails, targetDetails } from "./details.ts";
+import { drag } from "./dragging.ts";
+import { ICONS } from "./icons.ts";
+import { resultsTable } from "./results-table.ts";
+import { isLacking, matching, type RowState, type Side, sourceRow, targetRow, unfolded } from "./rows.ts";
+import { styles } from "./styles.ts";
+import type { Tools } from "./tools.ts";
+import { type Column, drawWires, type Wire } from "./wires.ts";
+
+const ROWS_AT_ONCE = 25;
+const OTHER = { source: "target", target: "source" } as const;
+
+export abstract class MapperView extends LitElement {
+  static override styles = styles;
+
+  protected abstract picture: Picture | undefined;
+  /** What to check, by the key of each target that is only a guess. */
+  protected doubtful = new Map<string, string>();
+  protected notice: { text: string; isFault?: boolean } = { text: "" };
+  protected showsResults = true;
+  /** Set by a page that shows the mapping's text. */
+  protected reveal: ((range: Range) => void) | undefined;
+
+  #search = "";
+  #unmappedOnly = false;
+  #badOnly = false;
+  #rowCount = ROWS_AT_ONCE;
+  readonly #folded = { source: new Set<string>(), target: new Set<string>() };
+  #shown: Record<Side, Field[]> = { source: [], target: [] };
+  #selected: { side: Side; key: string } | undefined;
+  #partners = new Set<string>();
+  readonly #resizing = new ResizeObserver(() => this.#drawWires());
+
+  /** Undefined while nothing can be changed. */
+  protected abstract get tools(): Tools | undefined;
+  protected abstract canStep(direction: "undo" | "redo"): boolean;
+  protected abstract step(direction: "undo" | "redo"): void;
+  protected abstract suggest(): Promise<void>;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizing.disconnect();
+  }
+
+  protected attempt(work: Promise<unknown>): void {
+    work.catch(({ message }: Error) => {
+      this.notice = { text: message, isFault: true };
+      this.requestUpdate();
+    });
+  }
+
+  protected override willUpdate(_changed: PropertyValues): void {
+    const { sources = [], targets = [] } = this.picture ?? {};
+    const { side, key } = this.#selected ?? {};
+    const feeding = targets.filter((target) => side === "source" && target.sources.includes(key as string));
+    this.#partners = new Set(this.#selectedTarget?.sources ?? feeding.map((target) => target.key));
+    const isOpen = {
+      source: (field: Field) => (field as Source).use === "unused" && !field.hasChildren,
+      target: (field: Field) =>
+        ((field as Target).filled === "no" && !field.hasChildren) || this.doubtful.has(field.key),
+    };
+    const shown = (own: Side, fields: Field[]) => {
+      const isPinned = (field: Field) => (own === side ? field.key === key : this.#partners.has(field.key));
+      const isFound = (field: Field) =>
+        field.path.toLowerCase().includes(this.#search) && (!this.#unmappedOnly || isOpen[own](field));
+      return unfolded(
+        matching(fields, (field) => isPinned(field) || isFound(field)),
+        this.#folded[own],
+      );
+    };
+    this.#shown = { source: shown("source", sources), target: shown("target", targets) };
+  }
+
+  protected override render(): TemplateResult {
+    const { picture, notice } = this;
+    const faults = picture?.mistakes ?? [];
+    return html`<div class="frame" @keydown=${this.#onShortcut}>
+      ${this.#toolbar()} ${picture ? this.#steps(picture) : nothing}
+      <div class="faults" role="alert">${faults.slice(0, 3).map((fault) => html`<p class="fault">${fault}</p>`)}</div>
+      <div class="trees">
+        ${this.#tree("source")}
+        <svg class="wires" aria-hidden="true"></svg>
+        ${this.#tree("target")}
+        <svg class="dragged" aria-hidden="true"><path /></svg>
+      </div>
+      <div class="details" role="group" aria-label="Selected field">
+        ${this.#details()}
+        <p class=${notice.isFault ? "fault" : "said"} role="status">${notice.text}</p>
+      </div>
+      ${picture ? this.#results(picture) : nothing}
+    </div>`;
+  }
+
+  protected override updated(): void {
+    this.#resizing.observe(this.#part(".wires"));
+    this.#drawWires();
+  }
+
+  get #selectedTarget(): Target | undefined {
+    const { side, key } = this.#selected ?? {};
+    return this.picture?.targets.find((target) => side === "target" && target.key === key);
+  }
+
+  #part<T extends Element = HTMLElement>(selector: string): T {
+    return this.renderRoot.querySelector(selector) as T;
+  }
+
+  #all(side: Side): Field[] {
+    return (side === "source" ? this.picture?.sources : this.picture?.targets) ?? [];
+  }
+
+  /** A field that a later step writes would be written over. */
+  #toolsFor({ step = -1, key }: Target): Tools | undefined {
+    return step > (this.picture?.drawn?.index ?? -1) || key === "$" ? undefined : this.tools;
+  }
+
+  #changing<E extends Event>(change: (event: E) => unknown): (event: E) => void {
+    return (event) => {
+      change(event);
+      this.requestUpdate();
+    };
+  }
+
+  #toolbar(): TemplateResult {
+    const { tools } = this;
+    const onSearch = this.#changing(({ target }) => {
+      this.#search = (target as HTMLInputElement).value.trim().toLowerCase();
+      this.#selected = undefined;
+      for (const folded of Object.values(this.#folded)) folded.clear();
+    });
+    const onUnmapped = this.#changing(() => {
+      this.#unmappedOnly = !this.#unmappedOnly;
+      this.#selected = undefined;
+    });
+    const onAdd = ({ target }: Event) =>
+      tools && this.attempt(tools.addFields(target as Element, (key) => this.#select("target", key)));
+    const stepper = (direction: "undo" | "redo", label: string) =>
+      html`<button type="button" class="square" aria-label=${label} title=${label} ?disabled=${!this.canStep(direction)}
+        @click=${() => this.step(direction)}>${ICONS[direction]}</button>`;
+    return html`<div class="toolbar">
+      <input type="search" aria-label="Find a field" placeholder="Find a field" @input=${onSearch} />
+      <label class="inline"><input type="checkbox" @change=${onUnmapped} /> Unmapped only</label>
+      <div class="buttons">
+        ${tools || this.canStep("undo") ? html`${stepper("undo", "Undo")}${stepper("redo", "Redo")}` : nothing}
+        ${
+          tools
+            ? html`<button type="button" @click=${onAdd}>Add field</button>
+              <button type="button" @click=${() => this.attempt(this.suggest())}>Suggest</button>`
+            : nothing
+        }
+      </div>
+    </div>`;
+  }
+
+  #steps({ steps, drawn, note }: Picture): TemplateResult | typeof nothing {
+    if (!note && steps.length <= Number(drawn?.exists ?? 0)) return nothing;
+    const chips = steps.map(({ verb, text, range }, index) => {
+      const isDrawn = index === drawn?.index;
+      const content = html`<b>${index + 1}. ${verb}</b> <span class="code">${isDrawn ? "" : shortened(text, 32)}</span>`;
+      const title = isDrawn ? "The step that is drawn below" : text;
+      return html`<li class=${isDrawn ? "drawn" : ""} title=${title}>
+        ${this.reveal && range ? html`<button type="button" class="plain" @click=${() => this.reveal?.(range)}>${content}</button>` : content}
+      </li>`;
+    });
+    return html`<div class="steps" tabindex="0" role="group" aria-label="Steps">
+      <ol>${chips}</ol>
+      <span class="detail">${note}</span>
+    </div>`;
+  }
+
+  #tree(side: Side): TemplateResult {
+    const shown = this.#shown[side];
+    const selected = this.#selected?.side === side ? this.#selected.key : undefined;
+    const isPartner = (key: string) => this.#selected?.side === OTHER[side] && this.#partners.has(key);
+    const stop = (shown.find(({ key }) => key === selected || isPartner(key)) ?? shown[0])?.key;
+    const rowOf = (field: Field) => {
+      const { key } = field;
+      const state: RowState = {
+        isSelected: key === selected,
+        isPartner: isPartner(key),
+        isFolded: this.#folded[side].has(key),
+        isStop: key === stop,
+      };
+      const [isEditable, isDoubtful] = [
+        this.#toolsFor(field as Target) !== undefined,
+        this.doubtful.has(key),
+      ];
+      return guard([field, isEditable, isDoubtful, ...Object.values(state)], () =>
+        side === "source"
+          ? sourceRow(field as Source, state)
+          : targetRow(field as Target, state, isEditable, isDoubtful),
+      );
+    };
+    const title = side === "source" ? "Source fields" : "Target fields";
+    return html`<div class="column ${side}">
+      <div class="heading"><b>${title}</b> ${this.#tally(side)} ${side === "source" ? this.#fileOptions() : nothing}</div>
+      <div role=${shown.length > 0 ? "tree" : "group"} class="tree" aria-label=${title} @scroll=${this.#drawWires}
+        @click=${(event: MouseEvent) => this.#onClick(side, event)} @keydown=${(event: KeyboardEvent) => this.#onKey(side, event)}
+        @pointerdown=${side === "source" ? this.#onPointerDown : nothing}>
+        ${repeat(shown, ({ key }) => key, rowOf)}
+        ${shown.length === 0 ? html`<p class="note">${this.#all(side).length > 0 ? "No field matches." : "No fields yet."}</p>` : nothing}
+      </div>
+    </div>`;
+  }
+
+  #fileOptions(): TemplateResult | typeof nothing {
+    const { tools } = this;
+    if (!tools || this.picture?.input === undefined) return nothing;
+    return html`<button type="button" class="link" aria-label="File options"
+      @click=${({ target }: Event) => this.attempt(tools.setFileOptions(target as Element))}>File…</button>`;
+  }
+
+  #tally(side: Side): unknown[] {
+    const { sources = [], targets = [] } = this.picture ?? {};
+    const tag = (kind: string, count: number, text: string) =>
+      count > 0 ? html`<span class="tag ${kind}">${count} ${text}</span>` : nothing;
+    if (side === "source")
+      return [
+        tag(
+          "unused",
+          sources.filter(({ use, hasChildren }) => use === "unused" && !hasChildren).length,
+          "unused",
+        ),
+      ];
+    return [
+      tag("lacking", targets.filter(isLacking).length, "required"),
+      tag("doubtful", targets.filter(({ key }) => this.doubtful.has(key)).length, "to check"),
+    ];
+  }
+
+  #details(): TemplateResult {
+    const target = this.#selectedTarget;
+    if (target) {
+      const { range } = target;
+      return targetDetails(target, {
+        tools: this.#toolsFor(target),
+        doubt: this.doubtful.get(target.key),
+        attempt: (work) => this.attempt(work),
+        onConfirm: () => {
+          this.doubtful.delete(target.key);
+          this.#select("target", target.key, true);
+        },
+        onReveal: this.reveal && range && (() => this.reveal?.(range)),
+      });
+    }
+    const source = this.picture?.sources.find(
+      ({ key }) => this.#selected?.side === "source" && key === this.#selected.key,
+    );
+    if (source) return sourceDetails(source, [...this.#partners]);
+    const advice = this.tools
+      ? "Drag a source onto a target, or select a target to fill it."
+      : "Select a field to see more.";
+    return html`<p class="detail">${advice}</p>`;
+  }
+
+  #results({ results, warnings }: Picture): TemplateResult | typeof nothing {
+    if (!results) return nothing;
+    const { read, written, rejected } = results.counts;
+    const toggle = this.#changing(() => {
+      this.showsResults = !this.showsResults;
+    });
+    const toggleBad = this.#changing(() => {
+      this.#badOnly = !this.#badOnly;
+      this.showsResults = true;
+    });
+    const table = () =>
+      resultsTable(results, {
+        badOnly: this.#badOnly && rejected > 0,
+        selected: this.#selectedTarget?.key,
+        most: this.#rowCount,
+        onSelect: (key) => this.#select("target", key),
+        onMore: () => {
+          this.#rowCount += 4 * ROWS_AT_ONCE;
+          this.requestUpdate();
+        },
+      });
+    return html`<div class="results">
+      <div class="heading">
+        <button type="button" class="plain" aria-expanded=${this.showsResults} @click=${toggle}>
+          <span class="fold">${ICONS.down}</span><b>Results</b>
+        </button>
+        <span class="detail">${written.toLocaleString("en")} written from ${counted(read, "sample row")}</span>
+        ${
+          rejected > 0
+            ? html`<span class="tag lacking">${counted(rejected, "bad row")}</span>
+              <label class="inline"><input type="checkbox" .checked=${this.#badOnly} @change=${toggleBad} /> Bad rows only</label>`
+            : nothing
+        }
+      </div>
+      ${this.showsResults ? [warnings.slice(0, 3).map((warning) => html`<p class="warning">${warning}</p>`), table()] : nothing}
+    </div>`;
+  }
+
+  readonly #drawWires = (): void => {
+    const { side, key } = this.#selected ?? {};
+    const made = new Set(
+      this.picture?.sources.filter(({ use }) => use === "made").map((source) => source.key),
+    );
+    const wires = (this.picture?.targets ?? []).flatMap(({ key: target, sources, filled }) =>
+      sources.flatMap((source): Wire | [] => {
+        const kind = this.doubtful.has(target) ? "doubtful" : filled === "kept" ? "kept" : "";
+        const isSelected = key === (side === "source" ? source : target);
+        // What a step makes has a line already, from the input field that it is made of.
+        const isRepeated = made.has(source) && sources.some((other) => !made.has(other));
+        return isRepeated && !isSelected ? [] : { source, target, kind, isSelected };
+      }),
+    );
+    const column = (own: Side): Column => ({
+      tree: this.#part(`.${own} .tree`),
+      all: this.#all(own),
+      shown: this.#shown[own],
+      folded: this.#folded[own],
+    });
+    drawWires(this.#part<SVGElement>(".wires"), wires, column("source"), column("target"));
+  };
+
+  /** Brings the field and its partners into view, unfolding what hides them. */
+  async #select(side: Side, key: string, takesFocus = false): Promise<void> {
+    this.#selected = { side, key };
+    this.notice = { text: "" };
+    this.willUpdate(new Map());
+    const unfold = (own: Side, inner: string) => {
+      for (const each of this.#folded[own]) if (inner.startsWith(`${each}.`)) this.#folded[own].delete(each);
+    };
+    unfold(side, key);
+    for (const partner of this.#partners) unfold(OTHER[side], partner);
+    this.requestUpdate();
+    await this.updateComplete;
+
+    const row = this.#part(`.${side} [aria-selected=true]`);
+    if (!row) return;
+    if (takesFocus) row.focus({ preventScroll: true });
+    const box = (row.parentElement as HTMLElement).getBoundingClientRect();
+    const { top, bottom } = row.getBoundingClientRect();
+    (row.parentElement as HTMLElement).scrollTop +=
+      Math.min(top - box.top, 0) + Math.max(bottom - box.bottom, 0);
+    const partner = this.#part<HTMLElement>(`.${OTHER[side]} .partner`);
+    const at = partner?.getBoundingClientRect();
+    if (at && (at.top < box.top || at.bottom > box.bottom))
+      (partner.parentElement as HTMLElement).scrollTop += at.top - row.getBoundingClientRect().top;
+  }
+
+  #fieldAt(side: Side, { target }: Event): [Field, HTMLElement] | [] {
+    const row = (target as Element).closest<HTMLElement>(".row");
+    const field = this.#shown[side].find(({ key }) => key === row?.dataset.key);
+    return field && row ? [field, row] : [];
+  }
+
+  #fold(side: Side, { key }: Field, isFolded = !this.#folded[side].has(key)): void {
+    this.#folded[side][isFolded ? "add" : "delete"](key);
+    this.requestUpdate();
+  }
+
+  #chooseSource(target: Target, row: HTMLElement): void {
+    const tools = this.#toolsFor(target);
+    row.focus({ preventScroll: true });
+    if (tools) this.attempt(tools.chooseSource(row.querySelector(".choice") as Element, target));
+  }
+
+  #onClick(side: Side, event: MouseEvent): void {
+    const [field, row] = this.#fieldAt(side, event);
+    if (!field || !row) return;
+    const clicked = event.target as Element;
+    if (field.hasChildren && clicked.closest(".fold")) this.#fold(side, field);
+    this.#select(side, field.key);
+    if (clicked.closest("button.choice")) this.#chooseSource(field as Target, row);
+  }
+
+  #onKey(side: Side, event: KeyboardEvent): void {
+    const [field, row] = this.#fieldAt(side, event);
+    if (!field || !row) return;
+    const shown = this.#shown[side];
+    const at = shown.indexOf(field);
+    const moveTo = (key: string | undefined) => key !== undefined && this.#select(side, key, true);
+    const isOpen = field.hasChildren && !this.#folded[side].has(field.key);
+    const target = side === "target" ? (field as Target) : undefined;
+    const clear = () =>
+      target?.range && this.attempt(this.#toolsFor(target)?.clear(target) ?? Promise.resolve());
+    const actions: Record<string, (() => unknown) | undefined> = {
+      ArrowDown: () => moveTo(shown[at + 1]?.key),
+      ArrowUp: () => moveTo(shown[at - 1]?.key),
+      Home: () => moveTo(shown[0].key),
+      End: () => moveTo(shown.at(-1)?.key),
+      ArrowLeft: () => (isOpen ? this.#fold(side, field, true) : moveTo(field.parent)),
+      ArrowRight: () => (isOpen ? moveTo(shown[at + 1]?.key) : this.#fold(side, field, false)),
+      " ": () => moveTo(field.key),
+      Enter: () => {
+        this.#select(side, field.key);
+        if (target) this.#chooseSource(target, row);
+      },
+      Delete: clear,
+      Backspace: clear,
+    };
+    if (!actions[event.key]) return;
+    event.preventDefault();
+    actions[event.key]?.();
+  }
+
+  /** A finger drags by the port alone, as elsewhere it scrolls. */
+  readonly #onPointerDown = (event: PointerEvent): void => {
+    const [source, row] = this.#fieldAt("source", event);
+    const isGrip =
+      event.pointerType === "mouse" ? event.button === 0 : (event.target as Element).matches(".port");
+    if (!source || !row || !this.tools || !isGrip) return;
+    drag(event, row, this.renderRoot as ShadowRoot, (key) => {
+      const target = this.picture?.targets.find((each) => each.key === key) as Target;
+      const refusal = () =>
+        Promise.reject(new Error(`A later step writes ${target.name}. Change it in the text.`));
+      this.#select("target", key, true);
+      this.attempt(this.#toolsFor(target)?.connect(target, source.key) ?? refusal());
+    });
+  };
+
+  readonly #onShortcut = (event: KeyboardEvent): void => {
+    const key = event.key.toLowerCase();
+    const isTyping = (event.target as Element).matches("input:not([type=checkbox])");
+    if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    event.preventDefault();
+    this.step(key === "y" || event.shiftKey ? "redo" : "undo");
+  };
+}

@@ -1,0 +1,87 @@
+// A mapping with all that it runs on, and the calls into the library that every view shares.
+import {
+  type CompileOptions,
+  compile,
+  type Input,
+  type InputDocument,
+  type Mapper,
+  type RunOptions,
+} from "fieldwright";
+import { withValue } from "../mapping/edits.ts";
+import { jsonMembers } from "../mapping/parts.ts";
+import { JsonText, MappingSource } from "../source.ts";
+import { MAIN, partsOfSlot, type Slot } from "../work/work.ts";
+
+export interface Job {
+  /** As it is written. */
+  mapping: string;
+  input: Input;
+  /** The input is only the start of a file. */
+  cutShort?: boolean;
+  references?: Record<string, InputDocument>;
+  fileName?: string;
+  /** What the files' extensions say. As in the command, that counts where the mapping names no format. */
+  fileFormats?: Partial<Record<Slot, string>>;
+  // These four are JSON text, so that digits and key order reach the engine as they are.
+  tables?: string;
+  functions?: string;
+  variables?: string;
+  schema?: string;
+  only?: string[];
+  /** These two override the mapping's. */
+  inputFormat?: string;
+  outputFormat?: string;
+}
+
+/** So that `now()`, `uuid()` and `random()` agree between the views, and hold still during typing. */
+export const STILL = { now: Date.now(), seed: Date.now() };
+
+export function asWritten<T>(json: string | undefined): T | undefined {
+  return json === undefined ? undefined : (new JsonText(json) as T);
+}
+
+/** The section of a mapping's JSON that says how a document is read. */
+export function sectionOf(json: string, slot: Slot): Map<string, string> {
+  return partsOfSlot(slot).reduce((members, name) => jsonMembers(members.get(name)), jsonMembers(json));
+}
+
+/** `json` is the job's mapping, or one made from it. */
+export function compileJob(
+  job: Job,
+  json = new MappingSource(job.mapping).toMapping(),
+  more: CompileOptions = {},
+) {
+  let { inputFormat } = job;
+  for (const [slot, format] of Object.entries(job.fileFormats ?? {}) as [Slot, string][]) {
+    const section = sectionOf(json, slot);
+    if (section.has("format")) continue;
+    if (slot === MAIN) inputFormat ??= format;
+    else json = withValue(json, [...partsOfSlot(slot), "format"], format);
+  }
+  const { outputFormat: format, schema } = job;
+  return compile(json, {
+    tables: asWritten(job.tables),
+    functions: asWritten(job.functions),
+    only: job.only,
+    input: inputFormat ? { format: inputFormat } : undefined,
+    output: format || schema ? { format, schema: asWritten(schema) } : undefined,
+    ...more,
+  });
+}
+
+export function runOptions({ variables, references, fileName, cutShort }: Job): RunOptions {
+  const fileNames = fileName === undefined ? undefined : [fileName];
+  return { variables: asWritten(variables), references, fileNames, cutShort } as RunOptions;
+}
+
+export async function using<T>(
+  compiling: Promise<Mapper>,
+  use: (mapper: Mapper) => T | Promise<T>,
+): Promise<T> {
+  const mapper = await compiling;
+  try {
+    return await use(mapper);
+  } finally {
+    mapper.dispose();
+  }
+}

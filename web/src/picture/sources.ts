@@ -1,0 +1,80 @@
+// The left side: the sample says which fields there are, and lineage what becomes of them.
+import type { Fields } from "../records/fields.ts";
+import { isWithin, looseKey, WHOLE_RECORD } from "../records/paths.ts";
+import { FieldTree } from "../records/tree.ts";
+import type { Source, SourceFacts } from "./picture.ts";
+
+export function typeOf(json: string): string {
+  const types: Record<string, string> = { '"': "text", t: "boolean", f: "boolean", n: "", "[": "", "{": "" };
+  return types[json[0]] ?? "number";
+}
+
+export class Sources {
+  readonly #tree = new FieldTree<SourceFacts>(() => ({ type: "", use: "unused" }));
+
+  /** `reaching` are the fields that the drawn step can read. */
+  constructor(input: Fields, reaching: Fields) {
+    const tree = this.#tree;
+    this.#addAll(tree, input);
+    const inputs = new Set(tree.list());
+    const reached = new FieldTree<SourceFacts>(() => ({ type: "", use: "made" }));
+    this.#addAll(reached, reaching);
+    for (const { path, isList, type, sample } of reached.list()) {
+      const field = tree.add(path);
+      Object.assign(field, { reach: path, isList }, sample === undefined ? {} : { type, sample });
+      if (!inputs.has(field)) field.use = "made";
+    }
+  }
+
+  has(path: string): boolean {
+    const use = this.#tree.get(looseKey(path))?.use;
+    return use !== undefined && use !== "absent";
+  }
+
+  isMade(path: string): boolean {
+    return this.#tree.get(looseKey(path))?.use === "made";
+  }
+
+  /** Notes that the mapping reads a path, and gives the key of its field. */
+  read(path: string, use: "mapped" | "consulted"): string {
+    const key = looseKey(path);
+    const isKnown = this.#tree.get(key) !== undefined;
+    const field = this.#tree.add(key);
+    if (!isKnown && !key.startsWith("$")) {
+      // Those above it that are new with it have no sample either.
+      for (let at: Source | undefined = field; at && at.reach === undefined && at.sample === undefined; ) {
+        if (at === field || this.#tree.list(at).every((inner) => inner.use === "absent")) at.use = "absent";
+        at = this.#tree.get(at.parent ?? "");
+      }
+    }
+    // An XML element's text is read without its attributes.
+    const isRead = (inner: Source) => field.sample === undefined || !inner.name.startsWith("@");
+    const inside = key === WHOLE_RECORD ? this.#tree.list() : this.#tree.list(field).filter(isRead);
+    const above: Source[] = [];
+    for (let at = this.#tree.get(field.parent ?? ""); at; at = this.#tree.get(at.parent ?? ""))
+      above.push(at);
+    for (const each of [field, ...inside, ...above])
+      if (each.use === "unused" || (each.use === "consulted" && use === "mapped")) each.use = use;
+    return key;
+  }
+
+  /** The input's fields that hold values, apart from those within `removed`. */
+  leavesOutside(removed: string[]): Source[] {
+    const gone = removed.map(looseKey);
+    const isKept = ({ key, use }: Source) =>
+      use !== "made" && use !== "absent" && !gone.some((each) => isWithin(key, each));
+    return this.list().filter((field) => !field.hasChildren && !field.key.startsWith("$") && isKept(field));
+  }
+
+  list(): Source[] {
+    return this.#tree.list();
+  }
+
+  #addAll(tree: FieldTree<SourceFacts>, fields: Fields): void {
+    for (const [path, json] of fields) {
+      const field = tree.add(path.replace(/\.#text$/, ""));
+      field.isList ||= json === "[]";
+      if (typeOf(json) && !field.type) Object.assign(field, { type: typeOf(json), sample: json });
+    }
+  }
+}

@@ -1,0 +1,53 @@
+// The first mapping for a sample.
+import type { InputDocument } from "fieldwright";
+import { inspect, type SuggestOptions, suggest } from "fieldwright/tools";
+import { asWritten, type Job } from "../engine/job.ts";
+import { diagnosticsOf } from "../engine/problems.ts";
+import { jsonMembers, jsonObject } from "../mapping/parts.ts";
+import { keyOfName, segmentsOf, spellName } from "../records/paths.ts";
+import { printYaml, toJson } from "../source.ts";
+import { counted } from "../ui/dom.ts";
+import type { Edit, InputOptions } from "./picture.ts";
+import { doubtsOf } from "./suggesting.ts";
+
+/** What spreadsheets in western Europe and the Americas save CSV in. */
+const LEGACY_ENCODING = "windows-1252";
+
+/** It reads the sample and copies each field. */
+async function copying(document: InputDocument, known: InputOptions): Promise<Edit> {
+  const { input, fields } = await inspect(document, known);
+  const names = new Set(fields.flatMap(({ path }) => (path.startsWith("$") ? [] : segmentsOf(path)[0].name)));
+  const select = jsonObject([...names].map((name) => [keyOfName(name), JSON.stringify(spellName(name))]));
+  const steps = names.size > 0 ? `[{"select":${select}}]` : "[]";
+  const mapping = printYaml(`{"version":1,"input":${toJson(input)},"steps":${steps}}`);
+  return { mapping, message: `Started a mapping of ${counted(names.size, "field")}.` };
+}
+
+async function matching(document: InputDocument, input: InputOptions, schema: string): Promise<Edit> {
+  const suggestion = await suggest(document, { schema: asWritten(schema), input } as SuggestOptions);
+  // With its schema, the mapping rejects the same rows wherever it runs.
+  const members = jsonMembers(suggestion.text);
+  members.set("output", jsonObject(jsonMembers(members.get("output")).set("schema", schema)));
+  const filled = suggestion.fields.filter(({ expression }) => expression).length;
+  return {
+    mapping: printYaml(jsonObject(members)),
+    doubtful: doubtsOf(suggestion),
+    message: `Suggested ${filled} of ${counted(suggestion.fields.length, "field")}.`,
+  };
+}
+
+/** `known` is as much of the `input` section as the user has settled. */
+export async function start(job: Job, known: InputOptions = {}): Promise<Edit> {
+  const document = job.input as InputDocument;
+  try {
+    return await (job.schema === undefined ? copying(document, known) : matching(document, known, job.schema));
+  } catch (error) {
+    if (known.encoding || diagnosticsOf(error)[0].code !== "invalid_encoding") throw error;
+    const { mapping, message, ...rest } = await start(job, { ...known, encoding: LEGACY_ENCODING });
+    return {
+      ...rest,
+      mapping: mapping.replace(`encoding: ${LEGACY_ENCODING}`, "$& # a guess, as the file is not UTF-8"),
+      message: `${message} The file is not UTF-8, so it is read as ${LEGACY_ENCODING}: check its accented letters.`,
+    };
+  }
+}
