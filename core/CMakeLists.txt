@@ -13,6 +13,7 @@ set(hot_files
     json/parser json/writer
     number/short_decimal
     runtime/call_node runtime/edits runtime/operator_nodes runtime/path_node runtime/value_nodes
+    schema/text_formats schema/validator
     steps/group/aggregate steps/group/collector steps/nest/tree
     time/read
     value/projection value/value value/workspace)

@@ -19,3 +19,15 @@ tables:
     pr: Puerto Rico
     us: USGS
 output: { format: csv }
+tests:
+  - name: a weak quake is left out, and an unknown network is "other"
+    input:
+      - { id: a, properties: { mag: 2.4 } }
+      - {
+          id: b,
+          properties: { mag: 2.5, time: 0, net: zz, place: Sea },
+          geometry: { coordinates: [0, 0, 1.25] },
+        }
+    expect: |
+      id,at,magnitude,depthKm,network,place
+      b,1970-01-01T00:00:00.000Z,2.5,1.3,other,Sea

@@ -27,3 +27,7 @@ steps:
       authors: atom:author[*].atom:name
       tags: atom:category[*].@term
       summary: normalizeSpace(text(atom:summary))
+tests:
+  - name: an item without a guid is known by its link, and one category is still a list
+    input: <rss><channel><item><link>https://a.example/1</link><category>news</category></item></channel></rss>
+    expect: [{ id: https://a.example/1, link: https://a.example/1, authors: [], tags: [news] }]

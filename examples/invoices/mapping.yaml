@@ -9,3 +9,7 @@ steps:
       customer: trim(customer.name)
       line.total: line.qty * line.price
 output: { format: json, indent: 2 }
+tests:
+  - name: a line without a quantity is left out
+    input: [{ no: 7, customer: { name: " A " }, lines: [{ qty: 0, price: 5 }, { qty: 3, price: 0.1 }] }]
+    expect: [{ invoice: 7, customer: A, line: { qty: 3, price: 0.1, total: 0.3 } }]

@@ -29,3 +29,10 @@ output:
   record: ord:Order
   namespaces: { ord: "urn:example:orders:1" }
   indent: 2
+tests:
+  - name: a line without a price is rejected
+    input: |
+      Order;Date;Customer;SKU;Description;Qty;Unit Price
+      1;05.03.2024;A;007;Washer;3;
+    expect: []
+    rejects: 1

@@ -7,3 +7,7 @@ steps:
       units: $units + number(onHand)
   - status: $units & ' units in ' & $recordNo & ' rows'
 output: { format: source }
+tests:
+  - name: the file passes as it is
+    input: "sku,onHand\n007,  12\n"
+    expect: "sku,onHand\n007,  12\n"

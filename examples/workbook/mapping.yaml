@@ -11,5 +11,6 @@ steps:
       total: number(total)
 tests:
   - name: the total and the payment are converted
-    input: [{ orderNo: "7", orderDate: "2024-03-01", customer: Bo, zipCode: "00501", paid: "true", total: "2.5" }]
+    input:
+      [{ orderNo: "7", orderDate: "2024-03-01", customer: Bo, zipCode: "00501", paid: "true", total: "2.5" }]
     expect: [{ order: "7", date: "2024-03-01", customer: Bo, zip: "00501", paid: true, total: 2.5 }]

@@ -45,7 +45,9 @@ function size() {
   const { main, slim, worker } = loadedSizes(fileURLToPath(new URL("../..", import.meta.url)));
   const row = (name, ...parts) => [
     name,
-    ...["size", "gzipped"].map((key) => `${Math.round(parts.reduce((sum, part) => sum + part[key], 0) / 1000)} KB`),
+    ...["size", "gzipped"].map(
+      (key) => `${Math.round(parts.reduce((sum, part) => sum + part[key], 0) / 1000)} KB`,
+    ),
   ];
   return [
     ["With its minified script", "Size", "Gzipped"],
@@ -162,4 +164,13 @@ async function caughtFailures({ bytes, rounds }) {
   return table;
 }
 
-export const REPORTS = { "cold-start": coldStart, size, memory, growth, try: caughtFailures, playground, threads, duckdb };
+export const REPORTS = {
+  "cold-start": coldStart,
+  size,
+  memory,
+  growth,
+  try: caughtFailures,
+  playground,
+  threads,
+  duckdb,
+};

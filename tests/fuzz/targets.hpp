@@ -59,8 +59,7 @@ inline constexpr Target kTargets[] = {
     {"cdap", checkMapping},     {"mapping", checkMapping},    {"expression", checkExpression},
     {"time", checkTimePattern}, {"json", checkJson},          {"xml", checkXml},
     {"csv", checkCsv},          {"xlsx", checkXlsx},          {"decimal", checkDecimal},
-    {"schema", checkSchema},
-    {"suggest", checkSuggest},
+    {"schema", checkSchema},    {"suggest", checkSuggest},
 };
 
 }  // namespace fieldwright::fuzzing

@@ -1,7 +1,7 @@
 // Short numbers are read and written a word at a time. The plain way is that of long ones.
 #include "number/numeral.hpp"
 
-#include <doctest.h>
+#include <doctest/doctest.h>
 
 #include <algorithm>
 #include <random>
@@ -24,7 +24,8 @@ std::string randomNumeral(std::mt19937& random) {
   std::string text = random() % 3 == 0 ? "-" : "";
   for (std::size_t left = random() % 18; left > 0; --left) text += "0001234567899"[random() % 13];
   for (int marks = 0; marks < 2; ++marks) {
-    if (random() % (marks == 0 ? 2 : 8) == 0) text.insert(random() % (text.size() + 1), 1, "...-/:e "[random() % 8]);
+    if (random() % (marks == 0 ? 2 : 8) == 0)
+      text.insert(random() % (text.size() + 1), 1, "...-/:e "[random() % 8]);
   }
   return text;
 }

@@ -44,7 +44,7 @@ enum RunFlag : std::uint8_t {
 };
 
 enum class Ending : std::uint8_t { None, Document, Input, BrokenDocument, BrokenInput };
-enum class Topic : std::uint8_t { Mapping, Lineage };
+enum class Topic : std::uint8_t { Mapping, Lineage, OutputSchema, Tests };
 
 Exchange exchange;
 Reply reply;
@@ -127,12 +127,28 @@ Address compile() {
   });
 }
 
-std::string textOn(Topic topic, const Mapper& mapper, int /*named*/) {
+std::string testResults([[maybe_unused]] const Mapper& mapper) {
+#if FIELDWRIGHT_SLIM
+  throw Error({makeDiagnostic(Code::Misuse, {"fieldwright/slim cannot run a mapping's tests"},
+                              {"Import from \"fieldwright\" for those."})});
+#else
+  // Only what is reached through a pointer can be in the second module, which a mapping with tests has
+  // linked.
+  static decltype(&runTests) volatile const kRunTests = runTests;
+  return secondModuleLinked ? kRunTests(mapper) : "[]";
+#endif
+}
+
+std::string textOn(Topic topic, const Mapper& mapper, int named) {
   switch (topic) {
     case Topic::Mapping:
       return mapper.mapping();
     case Topic::Lineage:
       return mapper.lineage();
+    case Topic::OutputSchema:
+      return named < 0 ? mapper.outputSchema() : mapper.outputSchema(static_cast<std::size_t>(named));
+    case Topic::Tests:
+      return testResults(mapper);
   }
   return {};
 }
@@ -237,7 +253,6 @@ Address advance(Address handle, std::size_t committed, unsigned ending) {
 #if !FIELDWRIGHT_SLIM
 /// The answer is the exchange's output. `handle` is a run or 0; tasks.cpp says what is staged.
 Address perform(unsigned task, Address handle) {
-  // Only what is reached through a pointer can be in the second module.
   static decltype(&performTask) volatile const kPerformTask = performTask;
   static std::string answer;
   return guarded([&] {

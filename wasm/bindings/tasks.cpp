@@ -5,6 +5,8 @@
 #include "api/internals.hpp"
 #include "formats/decoder.hpp"
 #include "host.hpp"
+#include "imports/import.hpp"
+#include "tools/tools.hpp"
 
 namespace fieldwright {
 namespace {
@@ -24,6 +26,10 @@ std::string decode(const Arguments& arguments) {
   return std::string(text.pending());
 }
 
+Sample sampleIn(const Arguments& arguments) {
+  return {arguments.documents[0].document, arguments.documents[0].decoded};
+}
+
 }  // namespace
 
 std::string performTask(Task task, Run* run, const Arguments& arguments) {
@@ -36,9 +42,18 @@ std::string performTask(Task task, Run* run, const Arguments& arguments) {
       return Internals::engineOf(*run).takePiece(arguments.documents[0].document) ? "yes" : "";
     case Task::Decode:
       return decode(arguments);
-    default:
-      return {};
+    case Task::Inspect:
+      return inspect(sampleIn(arguments), arguments.options, javaScriptHost());
+    case Task::Suggest:
+      return suggest(sampleIn(arguments), arguments.options, javaScriptHost());
+    case Task::Survey:
+      return outlineConfiguration(arguments.subject, {}, javaScriptHost());
   }
+  return {};
+}
+
+std::string runTests(const Mapper& mapper) {
+  return mapper.test();
 }
 
 }  // namespace fieldwright

@@ -14,4 +14,6 @@ enum class Task : std::uint8_t { StartPiece, EndPiece, TakePiece, Decode, Inspec
 /// The tasks on pieces take a run. A yes is any text, and a no is none.
 std::string performTask(Task task, Run* run, const Arguments& arguments);
 
+std::string runTests(const Mapper& mapper);
+
 }  // namespace fieldwright

@@ -17,6 +17,8 @@ export interface Tools {
       bytes: Uint8Array,
       options?: { format?: string; encoding?: string; cutShort?: boolean },
     ): Promise<string>;
+    /** @internal For the playground: which system a configuration is for, and its stages. */
+    survey(configuration: string): Promise<unknown>;
   };
   /** A mapping from a document to a `schema`, or to an `example` of the output for its first records. */
   suggest(document: InputDocument, options?: SuggestOptions): Promise<Suggestion>;
@@ -51,6 +53,7 @@ export function toolsFor(platform: Platform): Tools {
     const names = [format === "xml" ? "declared" : "", cutShort ? "" : "whole"];
     return perform(platform, Task.decode, { documents: [["", bytes]], subject: encoding, names });
   };
+  inspect.survey = async (subject) => JSON.parse(await perform(platform, Task.survey, { subject }));
   return {
     inspect,
     async suggest(document, options = {}) {

@@ -12,6 +12,8 @@ const SECOND_OBJECTS = [
   /unity_src_imports/,
   /unity_src_functions_compat/,
   /unity_src_formats_xlsx/,
+  /unity_src_schema/,
+  /unity_src_tools/,
   /tasks\.cpp/,
 ];
 const FEATURES = [

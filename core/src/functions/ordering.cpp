@@ -65,7 +65,8 @@ bool KeyOrder::admit(Workspace& workspace, const Value& key) {
 FW_COLD std::string KeyOrder::objection(const Value& key) const {
   const Clash clash = clashOf(key);
   if (!hasOrder(clash.value))
-    return concat({"gives ", previewValue(clash.value), " to order, but only numbers and text have an order"});
+    return concat(
+        {"gives ", previewValue(clash.value), " to order, but only numbers and text have an order"});
   return concat({"mixes ", previewValue(clash.value), " with ", describeKind(clash.earlier),
                  ", but they have no common order"});
 }

@@ -27,7 +27,8 @@ bool sameNumbers(const Values& a, const Values& b) {
 }
 
 /// To a multiple of `step`; and with `asRange`, the other end of that range.
-void addMultiples(Workbench& bench, const Number& base, std::string_view step, bool asRange, std::vector<Number>& numbers) {
+void addMultiples(Workbench& bench, const Number& base, std::string_view step, bool asRange,
+                  std::vector<Number>& numbers) {
   Context& context = bench.context;
   const Value size = parseNumber(context, step);
   const bool isPower = step.find_first_not_of("0.1") == std::string_view::npos;
@@ -56,10 +57,11 @@ void addMultiples(Workbench& bench, const Number& base, std::string_view step, b
     const bool up = mode == Rounding::Floor;
     for (const Value& distance : {size, add(context, size, Value::integer(-1)), Value::integer(1)}) {
       const bool isStep = compareNumbers(distance, size) == 0;
-      numbers.push_back(changed(
-          rounded, concat({"(", expression, up ? " + " : " - ", bench.textOfScalar(distance), ")"}),
-          (isStep ? 0 : 4) + (up ? 0 : 3),
-          [&](const Value& value) { return add(context, value, up ? distance : negate(context, distance)); }));
+      numbers.push_back(
+          changed(rounded, concat({"(", expression, up ? " + " : " - ", bench.textOfScalar(distance), ")"}),
+                  (isStep ? 0 : 4) + (up ? 0 : 3), [&](const Value& value) {
+                    return add(context, value, up ? distance : negate(context, distance));
+                  }));
       numbers.back().endsRange = true;
       if (toDouble(size) < 5) break;
     }
@@ -108,7 +110,12 @@ class NumberSpeller {
  public:
   NumberSpeller(Workbench& bench, const Number& number, const Texts& wanted,
                 const std::vector<std::size_t>& rows, std::vector<Term>& terms)
-      : bench_(bench), number_(number), wanted_(wanted), rows_(rows), terms_(terms), bare_(number.expression) {
+      : bench_(bench),
+        number_(number),
+        wanted_(wanted),
+        rows_(rows),
+        terms_(terms),
+        bare_(number.expression) {
     if (bare_.starts_with('(')) bare_ = bare_.substr(1, bare_.size() - 2);
   }
 
@@ -132,7 +139,8 @@ class NumberSpeller {
   template <typename Change>
   Spelling respelt(const Spelling& base, std::string expression, int cost, Change change) {
     Spelling spelling{std::move(expression), base.cost + cost, base.texts};
-    for (const std::size_t row : rows_) spelling.texts[row] = bench_.keep(change(std::string(base.texts[row])));
+    for (const std::size_t row : rows_)
+      spelling.texts[row] = bench_.keep(change(std::string(base.texts[row])));
     return spelling;
   }
 
@@ -140,7 +148,8 @@ class NumberSpeller {
     const auto isWanted = [&](std::size_t row) {
       const std::string_view text = spelling.texts[row];
       return wanted_[row].find(text) != kNotFound &&
-             (!number_.endsRange || std::ranges::count_if(wanted_[row], isDigit) > std::ranges::count_if(text, isDigit));
+             (!number_.endsRange ||
+              std::ranges::count_if(wanted_[row], isDigit) > std::ranges::count_if(text, isDigit));
     };
     if (!std::ranges::all_of(rows_, isWanted)) return false;
     terms_.push_back({spelling.expression, number_.cost + spelling.cost, spelling.texts});
@@ -171,7 +180,8 @@ class NumberSpeller {
       fixed.cost = 8;
     }
     offer(fixed);
-    offerForms(fixed, longer ? concat({"replace(", fixed.expression, ", '.', ',')"}) : call + ", ',')", !longer);
+    offerForms(fixed, longer ? concat({"replace(", fixed.expression, ", '.', ',')"}) : call + ", ',')",
+               !longer);
   }
 
   void offerForms(const Spelling& spelling, std::string withComma, bool evenPlaces) {
@@ -187,16 +197,18 @@ class NumberSpeller {
 
   /// A run of digits after the decimal mark is skipped, if it could be long enough to be taken for groups.
   void offerGrouped(const Spelling& spelling, std::string_view decimalMark, std::string_view usual) {
-    const bool isShort = spelling.expression.starts_with("fixed(") && std::ranges::all_of(rows_, [&](auto row) {
-      const std::string_view text = spelling.texts[row];
-      return text.size() - std::min(text.find_first_of(".,"), text.size()) < 5;
-    });
-    const std::string pattern = isShort ? R"(\B(?=(\d{3})+\b))"
-                                        : concat({decimalMark, R"(\d+(*SKIP)(*FAIL)|\B(?=(\d{3})+\b))"});
+    const bool isShort =
+        spelling.expression.starts_with("fixed(") && std::ranges::all_of(rows_, [&](auto row) {
+          const std::string_view text = spelling.texts[row];
+          return text.size() - std::min(text.find_first_of(".,"), text.size()) < 5;
+        });
+    const std::string pattern =
+        isShort ? R"(\B(?=(\d{3})+\b))" : concat({decimalMark, R"(\d+(*SKIP)(*FAIL)|\B(?=(\d{3})+\b))"});
     for (const std::string_view mark : {usual, std::string_view(" "), std::string_view("'")}) {
-      offer(respelt(spelling,
-                    concat({"replaceRegex(", spelling.expression, ", ", quoted(pattern), ", ", quoted(mark), ")"}),
-                    8, [&](std::string text) { return inGroups(std::move(text), mark); }));
+      offer(respelt(
+          spelling,
+          concat({"replaceRegex(", spelling.expression, ", ", quoted(pattern), ", ", quoted(mark), ")"}), 8,
+          [&](std::string text) { return inGroups(std::move(text), mark); }));
     }
   }
 
@@ -208,16 +220,17 @@ class NumberSpeller {
     const std::string& text = spelling.expression;
     const std::string digits = number_.hasSign ? concat({"replace(", text, ", '-', '')"}) : text;
     for (std::size_t width = 2; width <= kWidest; ++width) {
-      Spelling padded = respelt(spelling, "", (number_.hasSign ? 2 : 5) + (wholePart ? 3 : 0), [&](std::string each) {
-        const std::size_t sign = each[0] == '-' ? 1 : 0;
-        const std::size_t size = std::min(wholePart ? each.find('.') : kNotFound, each.size()) - sign;
-        return each.insert(sign, width - std::min(width, size), '0');
-      });
+      Spelling padded =
+          respelt(spelling, "", (number_.hasSign ? 2 : 5) + (wholePart ? 3 : 0), [&](std::string each) {
+            const std::size_t sign = each[0] == '-' ? 1 : 0;
+            const std::size_t size = std::min(wholePart ? each.find('.') : kNotFound, each.size()) - sign;
+            return each.insert(sign, width - std::min(width, size), '0');
+          });
       if (padded.texts == spelling.texts) continue;
-      padded.expression = concat({number_.hasSign ? concat({"if(", bare_, " < 0, '-', '') & "}) : "", "padStart(",
-                                  wholePart ? concat({"split(", digits, ", '.')[0]"}) : digits, ", ",
-                                  std::to_string(width), ", '0')",
-                                  wholePart ? concat({" & replaceRegex(", text, R"(, '^-?\d+', ''))"}) : ""});
+      padded.expression =
+          concat({number_.hasSign ? concat({"if(", bare_, " < 0, '-', '') & "}) : "", "padStart(",
+                  wholePart ? concat({"split(", digits, ", '.')[0]"}) : digits, ", ", std::to_string(width),
+                  ", '0')", wholePart ? concat({" & replaceRegex(", text, R"(, '^-?\d+', ''))"}) : ""});
       offer(padded);
     }
   }
@@ -259,8 +272,9 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
       continue;
     if (!anyIs(base.values, Kind::Number)) continue;
     numbers.push_back(base);
-    for (const std::string_view step : {"1", "0.01", "0.1", "0.001", "0.0001", "10", "100", "1000", "10000",
-                                        "0.5", "0.25", "0.05", "5", "20", "25", "50", "250", "500", "200", "5000", "100000"}) {
+    for (const std::string_view step :
+         {"1",    "0.01", "0.1", "0.001", "0.0001", "10",  "100", "1000", "10000", "0.5",   "0.25",
+          "0.05", "5",    "20",  "25",    "50",     "250", "500", "200",  "5000",  "100000"}) {
       if (term.level == 0 || step == "1" || step.ends_with("01") || step == "0.1")
         addMultiples(bench, base, step, term.level == 0, numbers);
     }
@@ -276,7 +290,8 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
           base, concat({base.expression, power > 0 ? " * " : " / ", factor}), 8,
           [&](const Value& value) { return multiply(bench.context, value, Value::scaled(1, power)); });
       numbers.push_back(scaled);
-      for (const std::string_view step : {"1", "0.1", "0.01"}) addMultiples(bench, scaled, step, false, numbers);
+      for (const std::string_view step : {"1", "0.1", "0.01"})
+        addMultiples(bench, scaled, step, false, numbers);
     }
     if (isNumber) break;
   }
@@ -284,8 +299,8 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
 
 void addNumberTerms(Workbench& bench, const Number& number, const Texts& wanted,
                     const std::vector<std::size_t>& rows, std::vector<Term>& terms) {
-  if (std::ranges::all_of(rows,
-                          [&](std::size_t row) { return mayStandIn(bench, number.values[row], wanted[row]); }))
+  if (std::ranges::all_of(
+          rows, [&](std::size_t row) { return mayStandIn(bench, number.values[row], wanted[row]); }))
     NumberSpeller(bench, number, wanted, rows, terms).offerAll();
 }
 

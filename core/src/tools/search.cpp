@@ -135,7 +135,8 @@ class Joiner {
                   {},
                   term.time.empty() ? nullptr : &term,
                   prefix.weakTerms + (term.weak ? 1 : 0),
- !term.time.empty() && hasAnyOf(term.expression, "Hh") ? std::string_view(term.expression) : prefix.hour};
+                  !term.time.empty() && hasAnyOf(term.expression, "Hh") ? std::string_view(term.expression)
+                                                                        : prefix.hour};
       for (index = 0; index < rows_.size(); ++index)
         next.ends[index] += static_cast<std::uint16_t>(term.texts[rows_[index]].size());
       push(std::move(next));
@@ -150,8 +151,9 @@ class Joiner {
     const bool isLetter = isAsciiLetter(character[0]) || isDigit(character[0]);
     // A pattern in one case would change a letter.
     const bool endsPattern = isLetter && prefix.pattern != nullptr && !prefix.pattern->casing.empty();
-    Prefix next{prefix.cost + (isLetter ? kCostOfLetter : 1), prefix.ends,     at, nullptr, character,
-                endsPattern ? nullptr : prefix.pattern, prefix.weakTerms, prefix.hour};
+    Prefix next{
+        prefix.cost + (isLetter ? kCostOfLetter : 1), prefix.ends,      at,         nullptr, character,
+        endsPattern ? nullptr : prefix.pattern,       prefix.weakTerms, prefix.hour};
     for (std::uint16_t& end : next.ends) end += static_cast<std::uint16_t>(size);
     push(std::move(next));
   }

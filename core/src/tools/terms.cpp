@@ -155,7 +155,8 @@ class PiecePicker {
     // A decimal is rounded, not cut.
     const bool isDecimal = !field.reading.numbers.empty() && hasAnyOf(base.texts[rows_[0]], ".,");
     const int cost = whole ? 0
-                           : (isDecimal ? 23 : 11) + (from != 0 && to != kOpenEnd ? (regular ? 2 : 7) : 0) + (to < 0 ? 2 : 0) +
+                           : (isDecimal ? 23 : 11) + (from != 0 && to != kOpenEnd ? (regular ? 2 : 7) : 0) +
+                                 (to < 0 ? 2 : 0) +
                                  (!regular && (from > 1 || to < -1 || (to > 4 && to != kOpenEnd)) ? 4 : 0);
     Term term = mapped(base,
                        whole ? base.expression

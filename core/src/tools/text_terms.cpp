@@ -116,9 +116,10 @@ class Cutter {
       const bool first = index == 0 && !field.empty();
       add(base, {first ? "capture" : call, "("},
           {", ", arguments, ")", first ? "" : concat({"[", std::to_string(index), "]"}), field},
-          cost + (first || field.empty() ? 0 : 3) + (index < 0    ? -2 * index - 1
-                  : index == 0 ? 0
-                               : std::min(index + 1, 6)),
+          cost + (first || field.empty() ? 0 : 3) +
+              (index < 0    ? -2 * index - 1
+               : index == 0 ? 0
+                            : std::min(index + 1, 6)),
           [&](std::size_t row) {
             const auto place = static_cast<std::size_t>(index < 0 ? std::ssize(lists[row]) + index : index);
             return place < lists[row].size() ? lists[row][place] : std::string_view();
@@ -205,7 +206,8 @@ class Cutter {
              "." + regex.namedGroups()[0].name);
   }
 
-  /// In text that is padded with spaces, a column starts where no row goes on with the same kind of character.
+  /// In text that is padded with spaces, a column starts where no row goes on with the same kind of
+  /// character.
   void cutColumns(const Term& base) {
     if (std::ranges::none_of(base.texts, [](auto text) { return text.find("  ") != kNotFound; })) return;
     const auto kindAt = [](std::string_view text, std::size_t position) {
@@ -231,7 +233,8 @@ class Cutter {
         const std::string to = end + 1 == edges.size() ? "" : ", " + std::to_string(edges[end]);
         add(base, {"trim(substring("}, {", ", std::to_string(edges[at]), to, "))"}, end == at + 1 ? 6 : 8,
             [&](std::size_t row) {
-              const std::string_view text = base.texts[row].substr(0, skipCodePoints(base.texts[row], 0, edges[end]));
+              const std::string_view text =
+                  base.texts[row].substr(0, skipCodePoints(base.texts[row], 0, edges[end]));
               return trimSpace(bench_.context, text.substr(skipCodePoints(text, 0, edges[at])));
             });
       }
@@ -243,8 +246,11 @@ class Cutter {
     constexpr std::size_t kMostPairs = 20;
     const std::string_view text = *std::ranges::max_element(base.texts, {}, &std::string_view::size);
     const auto inKey = [](char byte) { return isAsciiLetter(byte) || byte == '_'; };
-    const std::string_view ends = hasAnyOf(text, "&") ? "&#" : hasAnyOf(text, ";") ? ";" : hasAnyOf(text, "|") ? "|"
-                                  : hasAnyOf(text, ",") ? "," : " ";
+    const std::string_view ends = hasAnyOf(text, "&")   ? "&#"
+                                  : hasAnyOf(text, ";") ? ";"
+                                  : hasAnyOf(text, "|") ? "|"
+                                  : hasAnyOf(text, ",") ? ","
+                                                        : " ";
     std::size_t pairs = 0;
     for (std::size_t at = 0; (at = text.find('=', at)) != kNotFound && pairs++ < kMostPairs; ++at) {
       std::size_t start = at;

@@ -35,7 +35,8 @@ function* pairsOf(wanted, found, path) {
       yield [`${path}[*].${key}`, column(wanted), column(found)];
     }
   } else if (isObject(wanted)) {
-    for (const key of Object.keys(wanted)) yield* pairsOf(wanted[key], found?.[key], path ? `${path}.${key}` : key);
+    for (const key of Object.keys(wanted))
+      yield* pairsOf(wanted[key], found?.[key], path ? `${path}.${key}` : key);
   } else {
     yield [path, wanted, found];
   }

@@ -69,9 +69,11 @@ function table(rows: string[][]): string {
 }
 
 function rowOf({ path, types, filled, samples, holds }: InspectedField): string[] {
-  const details = [...[holds?.format].flat(), holds?.language, holds?.decimalMark && `mark ${holds.decimalMark}`].filter(
-    Boolean,
-  );
+  const details = [
+    ...[holds?.format].flat(),
+    holds?.language,
+    holds?.decimalMark && `mark ${holds.decimalMark}`,
+  ].filter(Boolean);
   const shown = samples.map((sample) => [...stringifyValue(sample, "a sample")]);
   return [
     path,

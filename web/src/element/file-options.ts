@@ -27,7 +27,8 @@ export class FileOptions {
     const { inputs, sections } = catalog();
     const format = inputs.find(({ name }) => name === (this.#section.format ?? fileFormat));
     const options = [...(format?.options ?? []), ...(format?.name === "xlsx" ? [] : sections.input)];
-    const isAsked = (key: string) => options.some(({ name }) => name === key) && !Array.isArray(this.#section[key]);
+    const isAsked = (key: string) =>
+      options.some(({ name }) => name === key) && !Array.isArray(this.#section[key]);
     this.#names = Object.keys(QUESTIONS).filter(isAsked);
   }
 

@@ -50,7 +50,8 @@ export abstract class MapperElement extends MapperView {
       picture: () => this.picture as Picture,
       job: () => this.#job,
       edit: (make, target) => this.#edit(make, target),
-      startAgain: (known) => this.mapping === this.#suggested && this.#edit((job) => this.#suggestion(job, known)),
+      startAgain: (known) =>
+        this.mapping === this.#suggested && this.#edit((job) => this.#suggestion(job, known)),
       propose: (expression, blank) => this.#propose(expression, blank),
     });
     return this.readOnly || !this.picture?.drawn ? undefined : this.#tools;

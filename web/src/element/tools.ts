@@ -176,7 +176,10 @@ export class Tools {
     const options = new FileOptions(picture().input as string, job().inputFormat ?? job().fileFormats?.input);
     return prompts.ask(at, "How the file is read", options.fields, (form) => {
       const answers = options.answers(form);
-      const change = ({ mapping }: Job) => ({ mapping: options.written(mapping, answers), message: "Read the file again." });
+      const change = ({ mapping }: Job) => ({
+        mapping: options.written(mapping, answers),
+        message: "Read the file again.",
+      });
       return startAgain(answers) || edit(change);
     });
   }

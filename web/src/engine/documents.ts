@@ -30,7 +30,9 @@ export async function unpacked(file: File): Promise<File> {
     const content = await new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
     return new File([content], file.name);
   } catch {
-    throw new Error(`${file.name} cannot be unpacked here: it is damaged, too large, or several archives in a row.`);
+    throw new Error(
+      `${file.name} cannot be unpacked here: it is damaged, too large, or several archives in a row.`,
+    );
   }
 }
 

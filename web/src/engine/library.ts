@@ -24,10 +24,6 @@ export const decode: Internal["decode"] = (bytes, options) =>
 /** Which system a configuration is for. A mapping with `steps` is spared the loading of the importers. */
 export async function survey(configuration: string): Promise<Survey> {
   if (jsonMembers(configuration).has("steps")) return {};
-  if (!("survey" in inspect))
-    return /^\s*[<[]|"(streams|pipelineConfig|plugin|stages|config|properties)"/.test(configuration)
-      ? { system: "x" }
-      : {}; // TEMP
   const { title, stages } = await (inspect as unknown as Internal).survey(configuration);
   return { system: title, stages };
 }

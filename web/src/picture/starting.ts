@@ -40,7 +40,9 @@ async function matching(document: InputDocument, input: InputOptions, schema: st
 export async function start(job: Job, known: InputOptions = {}): Promise<Edit> {
   const document = job.input as InputDocument;
   try {
-    return await (job.schema === undefined ? copying(document, known) : matching(document, known, job.schema));
+    return await (job.schema === undefined
+      ? copying(document, known)
+      : matching(document, known, job.schema));
   } catch (error) {
     if (known.encoding || diagnosticsOf(error)[0].code !== "invalid_encoding") throw error;
     const { mapping, message, ...rest } = await start(job, { ...known, encoding: LEGACY_ENCODING });

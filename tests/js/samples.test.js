@@ -1,0 +1,87 @@
+import { compile } from "fieldwright";
+import { inspect, suggest } from "fieldwright/tools";
+import { describe, expect, test } from "vitest";
+import { readSamples, scoreTable, scoreTask } from "./support/sample-scores.js";
+
+async function run(mapping, document) {
+  const mapper = await compile(mapping);
+  return mapper.run(document, { onReject() {} }).records;
+}
+
+const objectOf = (properties) => ({ type: "object", properties });
+const shareRight = (fields) => fields.filter(({ right }) => right).length / fields.length;
+
+describe("inspect", () => {
+  test.each([
+    ["a,b\n1,2\n", { format: "csv" }],
+    ['{"a":1}\n{"a":2}\n', { format: "ndjson" }],
+    ['{"meta":{},"data":{"items":[{"a":1},{"a":2}]}}', { format: "json", records: "/data/items" }],
+    ["<r><title>t</title><i><a>1</a></i><i><a>2</a></i></r>", { format: "xml", records: "/r/i" }],
+    ["Stock report\nMarch\nsku,qty,bin\nA,1,x\nB,2,y\n", { format: "csv", skipRows: 2 }],
+  ])("finds the section that reads %j", async (document, input) => {
+    expect((await inspect(document)).input).toEqual(input);
+  });
+
+  test("says what text holds, and gives a schema that the records satisfy", async () => {
+    const document = "price;day;zip;note\n1.234,50;15.03.2024;01234;\n80,00;02.04.2024;55512;late\n";
+
+    const { input, fields, schema } = await inspect(document);
+
+    expect(fields.map(({ holds }) => holds?.kind)).toEqual(["number", "time", undefined, undefined]);
+    expect(fields[0].holds.decimalMark).toBe(",");
+    expect(fields[3].filled).toBe(0.5);
+    expect(await run({ input: { ...input, schema } }, document)).toHaveLength(2);
+  });
+});
+
+describe("suggest with a schema", () => {
+  test.each(["tables.txt", "more-tables.txt", "unseen-tables.txt"])(
+    "gets nine fields in ten of %s right",
+    async (name) => {
+      const fields = [];
+      for (const lines of readSamples(name)) fields.push(...(await scoreTable(lines, { suggest, run })));
+
+      expect(shareRight(fields)).toBeGreaterThanOrEqual(0.9);
+    },
+  );
+
+  test("doubts a date that can be read in two ways, until one row tells", async () => {
+    const schema = objectOf({ date: { type: "string", format: "date" } });
+
+    const [unclear] = (await suggest("id,Date\n1,03/04/2024\n2,05/06/2024\n", { schema })).fields;
+    const [clear] = (await suggest("id,Date\n1,03/04/2024\n2,25/06/2024\n", { schema })).fields;
+
+    expect(unclear.confidence).toBeLessThan(0.7);
+    expect(unclear.doubt).toMatch(/day/);
+    expect(clear.doubt).toBeUndefined();
+  });
+
+  test("gives a target without a source no expression", async () => {
+    const schema = objectOf({ city: { type: "string" }, iban: { type: "string" } });
+
+    const { fields } = await suggest("Town,Colour\nLeeds,red\n", { schema });
+
+    expect(fields.map(({ expression }) => expression)).toEqual(["Town", undefined]);
+  });
+});
+
+describe("suggest with an example", () => {
+  test("solves nine in ten of columns.txt on the rows that it was not shown", async () => {
+    const fields = [];
+    for (const lines of readSamples("columns.txt")) fields.push(await scoreTask(lines, { suggest, run }));
+
+    expect(shareRight(fields)).toBeGreaterThanOrEqual(0.9);
+  });
+
+  test("maps lists item by item", async () => {
+    const orders = [
+      { no: "1", items: [{ q: "2" }, { q: "3" }] },
+      { no: "2", items: [{ q: "5" }] },
+    ];
+    const document = JSON.stringify(orders);
+
+    const { mapping } = await suggest(document, { example: [{ id: 1, lines: [{ qty: 2 }, { qty: 3 }] }] });
+
+    expect((await run(mapping, document))[1]).toEqual({ id: 2, lines: [{ qty: 5 }] });
+  });
+});
