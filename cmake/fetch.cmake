@@ -1,5 +1,8 @@
 # Fetches library sources, pinned by hash, into a per-user cache that every checkout shares.
 
+# For when it is included from a script, which has no policies set.
+cmake_policy(VERSION 3.21)
+
 if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
   set(user_cache "$ENV{XDG_CACHE_HOME}")
 elseif(CMAKE_HOST_WIN32)

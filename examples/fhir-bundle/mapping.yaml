@@ -6,7 +6,8 @@ outputs:
 functions:
   fullName(p): join(p.name[0].given[*], ' ') & ' ' & p.name[0].family
 steps:
-  - let: { byUrl: "fromEntries(map(entry, e => { key: e.fullUrl, value: e.resource }))" }
+  - let:
+      byUrl: fromEntries(map(filter(entry, e => exists(e.fullUrl)), e => [e.fullUrl, e.resource]))
   - explode: entry
   - select: entry.resource
   - switch:

@@ -52,7 +52,7 @@ describe("suggest with a schema", () => {
     const [clear] = (await suggest("id,Date\n1,03/04/2024\n2,25/06/2024\n", { schema })).fields;
 
     expect(unclear.confidence).toBeLessThan(0.7);
-    expect(unclear.doubt).toMatch(/day/);
+    expect(unclear.doubt).toMatch(/ambiguous/);
     expect(clear.doubt).toBeUndefined();
   });
 

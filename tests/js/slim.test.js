@@ -22,7 +22,7 @@ function needsMore(testCase) {
   const { mapping, raw } = testCase;
   const isNative =
     typeof mapping === "object" && !Array.isArray(mapping) && Object.keys(mapping).every(isSection);
-  return !isNative || NEEDS_MORE.test(mappingOf(testCase) + raw.functions);
+  return !isNative || testCase.system !== undefined || NEEDS_MORE.test(mappingOf(testCase) + raw.functions);
 }
 const SECTIONS = new Set(main.catalog().sections.mapping.map(({ name }) => name));
 const isSection = (name) => SECTIONS.has(name);

@@ -16,6 +16,7 @@ const ajv = new Ajv({
   ownProperties: true,
   code: { optimize: false },
 });
+const digits = (_key, value) => (typeof value === "bigint" ? Number(value) : value);
 const ndjson = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 /** Undefined if the mapping is refused. */
@@ -37,8 +38,9 @@ function withPlainOutputs(mapping) {
 function expectSound(mapper, { text = "", outputs = {} }, label) {
   const named = Object.entries(outputs).map(([name, lines]) => [mapper.outputSchemas[name], lines]);
   let count = 0;
-  for (const [schema, lines] of [[mapper.outputSchema, text], ...named]) {
+  for (const [exact, lines] of [[mapper.outputSchema, text], ...named]) {
     if (lines === "") continue;
+    const schema = JSON.parse(JSON.stringify(exact, digits));
     const fits = ajv.compile(schema);
     for (const line of lines.trimEnd().split("\n")) {
       if (!fits(JSON.parse(line)))
@@ -69,7 +71,6 @@ describe("the corpus", () => {
     .filter(({ refused }) => refused === undefined);
 
   test("every record written satisfies outputSchema", async () => {
-    const digits = (_key, value) => (typeof value === "bigint" ? Number(value) : value);
     let count = 0;
     for (const testCase of cases) {
       const original = await compileCase(api, testCase);
@@ -84,7 +85,10 @@ describe("the corpus", () => {
   test("a mapping that maps all its records gets no type warning", async () => {
     const warned = [];
     for (const testCase of cases.filter(({ warns }) => warns === undefined)) {
-      const mapper = await compileCase(api, testCase);
+      // An importer has warnings of its own under the same codes, so this judges the mapping that it printed.
+      const original = await compileCase(api, testCase);
+      const mapper = await compileCase(api, testCase, original.mappingText);
+      original.dispose();
       const warnings = mapper.warnings.filter(({ code }) => TYPE_WARNINGS.includes(code));
       const counts = warnings.length > 0 ? runWhole(mapper, testCase).counts : undefined;
       if (counts?.read > 0 && counts.rejected === 0) warned.push(`${testCase.name}: ${warnings[0].message}`);

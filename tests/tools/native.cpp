@@ -76,7 +76,8 @@ std::string outcomeOf(std::string_view mapping, std::string_view input) {
     std::string rejects;
     for (const fieldwright::Event& event : result.events) {
       rejects += fieldwright::concat({rejects.empty() ? "" : ",", R"({"diagnostic":)",
-                                      fieldwright::diagnosticToJson(event.diagnostic), R"(,"source":)",
+                                      fieldwright::diagnosticToJson(event.diagnostic), R"(,"diagnostics":)",
+                                      toJsonList(event.diagnostics), R"(,"source":)",
                                       fieldwright::quoteJson(event.text), "}"});
     }
     const fieldwright::Counts& counts = result.summary.counts;

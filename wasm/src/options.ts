@@ -91,7 +91,7 @@ export function runSettings(
   if (options === undefined) return NO_SETTINGS;
   if (!isPlainObject(options as unknown)) throw badOption("the run options", "an object", options);
   const { variables, allErrors, cutShort } = options;
-  requireKnown(options, cutShort === undefined ? known : [...known, "cutShort"], "run option");
+  requireKnown(options, "cutShort" in options ? [...known, "cutShort"] : known, "run option");
   if (allErrors !== undefined && typeof allErrors !== "boolean") {
     throw badOption("the option 'allErrors'", "true or false", allErrors);
   }

@@ -138,12 +138,13 @@ class Compilation {
   }
 
   void compileMapping(const Setting& mapping) {
-    if (!mapping.value.isObject()) {
-      return report_.error(mapping, Code::BadOption,
-                           {"a mapping must be an object, not ", previewValue(mapping.value)},
-                           {"Put a list of steps under the key 'steps'."});
-    }
     const std::size_t importDiagnostics = report_.diagnostics.size();
+    if (!mapping.value.isObject()) {
+      report_.error(mapping, Code::BadOption,
+                    {"a mapping must be an object, not ", previewValue(mapping.value)},
+                    {"Put a list of steps under the key 'steps'."});
+      return hintAtLargerRegistry(importDiagnostics);
+    }
     tree_.mapping = mapping;
     Describer(tree_, registry_).describe(options_);
     hintAtLargerRegistry(importDiagnostics);

@@ -92,6 +92,8 @@ class JsonWriter {
       char* const to = reserve(0);
       std::memcpy(to, "null", 4);
       out_.advanceTo(to + 4);
+    } else if (value.isObject() && value.form() == Form::Direct) {
+      writeObject(value.members(), depth + 1);
     } else {
       writeOther(value, depth);
       checkSize();

@@ -54,11 +54,7 @@ std::string withoutPercents(std::string_view text) {
 Setting followPointer(Setting setting, std::string_view pointer, std::string& hint) {
   while (!pointer.empty()) {
     const std::size_t end = std::min(pointer.find('/', 1), pointer.size());
-    std::string name;
-    for (std::size_t at = 1; at < end; ++at) {
-      const bool escapes = pointer[at] == '~' && at + 1 < end;
-      name += !escapes ? pointer[at] : pointer[++at] == '1' ? '/' : '~';
-    }
+    const std::string name = nameOfPointerStep(pointer.substr(1, end - 1));
     pointer.remove_prefix(end);
     if (setting.value.isList()) {
       std::size_t index = SIZE_MAX;

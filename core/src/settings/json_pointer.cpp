@@ -23,14 +23,22 @@ std::string JsonPointer::text() const {
 void JsonPointer::append(const Step* step, std::string& text) {
   if (step == nullptr || step->previous == nullptr) return;
   append(step->previous, text);
-  text += '/';
-  for (const char byte : step->name) {
-    if (byte == '~' || byte == '/') {
-      text += byte == '~' ? "~0" : "~1";
-    } else {
-      text += byte;
-    }
+  text += pointerStep(step->name);
+}
+
+std::string pointerStep(std::string_view name) {
+  std::string step = "/";
+  for (const char byte : name) step += byte == '~' ? "~0" : byte == '/' ? "~1" : std::string_view(&byte, 1);
+  return step;
+}
+
+std::string nameOfPointerStep(std::string_view step) {
+  std::string name;
+  for (std::size_t at = 0; at < step.size(); ++at) {
+    const bool isEscape = step.substr(at, 2) == "~0" || step.substr(at, 2) == "~1";
+    name += !isEscape ? step[at] : step[++at] == '0' ? '~' : '/';
   }
+  return name;
 }
 
 }  // namespace fieldwright

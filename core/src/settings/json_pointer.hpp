@@ -36,4 +36,9 @@ class JsonPointer {
   const Step* last_ = nullptr;
 };
 
+/// A slash and the escaped name.
+std::string pointerStep(std::string_view name);
+/// Of a step without its slash.
+std::string nameOfPointerStep(std::string_view step);
+
 }  // namespace fieldwright

@@ -4,6 +4,7 @@
 
 #include "base/utf8.hpp"
 #include "json/json.hpp"
+#include "settings/json_pointer.hpp"
 #include "tools/survey.hpp"
 
 namespace fieldwright::tools {
@@ -71,12 +72,6 @@ std::size_t leavesIn(const Value& value) {
   return count;
 }
 
-std::string pathStep(std::string_view name) {
-  std::string step = "/";
-  for (const char byte : name) step += byte == '~' ? "~0" : byte == '/' ? "~1" : std::string(1, byte);
-  return step;
-}
-
 /// Follows the member that holds most of the values, down to a list of objects.
 std::string pathToBulk(Value value) {
   std::string path;
@@ -97,7 +92,7 @@ std::string pathToBulk(Value value) {
     }
     if (bulk == nullptr || 2 * most < leavesIn(value)) break;
     const bool wraps = fields == 1 && wrappers == path;
-    path += pathStep(bulk->name());
+    path += pointerStep(bulk->name());
     if (wraps) wrappers = path;
     if (bulk->value.isList()) return path;
     value = bulk->value;

@@ -47,12 +47,8 @@ class TargetReader {
       refuseOption({"the schema's $ref '", reference, "' leads outside it"},
                    {"Put that schema under $defs."});
     Value place = root_;
-    for (takeUntil(reference, "/"); !reference.empty();) {
-      std::string key(takeUntil(reference, "/"));
-      for (std::size_t at = 0; (at = key.find('~', at)) != std::string::npos; ++at)
-        key.replace(at, 2, key.compare(at, 2, "~1") == 0 ? "/" : "~");
-      place = place.field(key);
-    }
+    for (takeUntil(reference, "/"); !reference.empty();)
+      place = place.field(nameOfPointerStep(takeUntil(reference, "/")));
     return place;
   }
 

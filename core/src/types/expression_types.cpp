@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "settings/json_pointer.hpp"
 #include "types/inference.hpp"
 
 namespace fieldwright {
@@ -213,7 +214,10 @@ void Inference::warn(const Expr& expression, Code code, Parts message, Parts hin
   if (report_ == nullptr || blamed_.find(site.pointer) != KeyIndex::kAbsent) return;
   const std::uint32_t known = blamed_.size();
   if (blamed_.add(arena_, arena_.copy(concat({site.text(), " at ", site.pointer}))) < known) return;
-  site.locate(report_->diagnostics.emplace_back(makeWarning(code, message, hint)));
+  const std::string_view key = site.pointer.substr(site.pointer.rfind('/') + 1);
+  const bool isIndex = key.find_first_not_of("0123456789") == std::string_view::npos;
+  const std::string place = isIndex ? "" : concat({" (in '", nameOfPointerStep(key), "')"});
+  site.locate(report_->diagnostics.emplace_back(makeWarning(code, {concat(message), place}, hint)));
 }
 
 }  // namespace fieldwright

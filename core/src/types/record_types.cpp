@@ -36,7 +36,9 @@ const ValueType& Types::written(const ValueType& parent, PathView path, const Va
                                 const Site* site) {
   const Descent descent(*this);
   if (!descent) return kUnknownType;
-  if (value.kinds == kinds::kMissing) return parent;
+  // A list on the way is made even if nothing is put in it.
+  const auto isEach = [](const Value& step) { return step.isNull(); };
+  if (value.kinds == kinds::kMissing && std::none_of(path.begin(), path.end(), isEach)) return parent;
   const bool certain = !value.may(kinds::kMissing);
   if (path.empty()) {
     if (ifAbsent && !parent.may(kinds::kAbsent)) return parent;

@@ -9,6 +9,7 @@ const subjects = (size) => ({
   zeros: "0".repeat(48 * size),
   base64: "YWJj".repeat(12 * size),
   json: `[${"1,".repeat(24 * size)}1]`,
+  xml: `<a>${"<b/>".repeat(12 * size)}</a>`,
   numbers: times(3 * size, (at) => at),
   truths: times(3 * size, () => true),
   pairs: times(3 * size, (at) => [`k${at}`, at]),
@@ -19,7 +20,7 @@ const declared = Object.fromEntries(Object.keys(SMALL).map((name) => [name, null
 
 /** Each takes time in proportion to its subject. */
 const SCANS = `
-  $text & $text | $text == $text | $text < $text | $object == $object | -1 in $numbers | $numbers[*].a
+  $text & $text | $text == $text | $text < $text | $object == $object | -1 in flat([$numbers, turn]) | $numbers[*].a
   case($numbers, $numbers, 1) | lookup('table', $text) | text($numbers) | toJson($object) | parseJson($json)
   number($zeros) | integer($zeros) | float($zeros) | boolean($spaces) | fixed(1, count($numbers) * 16)
   length($text) | upper($text) | lower($text) | trim($spaces) | normalizeSpace($text) | substring($text, -1)
@@ -33,12 +34,14 @@ const SCANS = `
   all($truths) | sort($numbers) | distinct($numbers) | flat($pairs) | range(count($numbers))
   keys($object) | values($object) | entries($object) | fromEntries($pairs) | merge($object, $object)
   base64Encode($text) | base64Decode($base64) | urlEncode($text) | urlDecode($text) | sha256($text)
-  innerXml($text) | element($numbers)`
+  innerXml($text) | element($numbers) | amount($zeros) | normalize($text) | hmacSha256($text, 'key')
+  reduce($numbers, 0, (total, n) => n) | reverse($numbers) | groupBy($numbers, n => 0) | deepMerge($object, $object)
+  parseQuery($text) | parseXml($xml)`
   .trim()
   .split(/ \| |\n +/);
 
 /** They take text or a list, but never look through it. */
-const GLANCES = ["first", "last", "round", "addTime", "diffTime"];
+const GLANCES = ["first", "last", "slice", "round", "addTime", "diffTime"];
 
 test("every function that takes text, a list or an object is in the table", () => {
   const takesBulk = ({ parameters }) => parameters.some(({ type }) => /text|list|object/.test(type));

@@ -11,16 +11,8 @@ JsonRecordsPath compileJsonPath(Report& report, const Setting& setting) {
                  {"Put a slash before each key, as in /data/items."});
     return path;
   }
-  for (std::size_t at = 0; at < path.text.size(); ++at) {
-    const std::string_view rest = path.text.substr(at);
-    if (rest[0] == '/') {
-      path.keys.emplace_back();
-    } else if (rest.starts_with("~0") || rest.starts_with("~1")) {
-      path.keys.back() += path.text[++at] == '0' ? '~' : '/';
-    } else {
-      path.keys.back() += rest[0];
-    }
-  }
+  for (std::string_view rest = path.text.substr(1); !rest.empty();)
+    path.keys.push_back(nameOfPointerStep(takeUntil(rest, "/")));
   return path;
 }
 

@@ -245,11 +245,11 @@ XmlToken XmlScanner::readBreakInText() {
       return content(at_ + 1, "]", "]");
     case '\r': {
       if (lacks(2)) return suspend();
+      const bool isText = mode_ == Mode::Content || section_->isText;
       // One in an entity's text was written as a reference, and stays.
-      const std::string_view lineEnd = suspended_.empty() ? "\n" : "\r";
-      const bool paired = suspended_.empty() && startsWith("\r\n");
-      return content(at_ + (paired ? 2 : 1), lineEnd,
-                     mode_ == Mode::Content || section_->isText ? lineEnd : "");
+      if (isText && !suspended_.empty())
+        return content(at_ + 1, mode_ == Mode::Content ? "&#13;" : "]]>&#13;<![CDATA[", "\r");
+      return content(at_ + (startsWith("\r\n") ? 2 : 1), "\n", isText ? "\n" : "");
     }
     default:
       // A control character, which this refuses, or the first bytes of a character.
