@@ -64,7 +64,7 @@ describe("the picture of a mapping", () => {
 
   test("calls no field unused when the record is read whole", async () => {
     const steps = [{ each: { on: "names", to: "upper($name)" } }];
-    expect(await pictureOf({ steps }, '{"a":1,"b":2}')).toEqual(["A <- $", "B <- $"]);
+    expect(await pictureOf({ steps }, '{"a":1,"b":2}')).toEqual(["A <- $", "B <- $", "A made", "B made"]);
   });
 
   test("shows what would pass through when no record does", async () => {
@@ -74,7 +74,7 @@ describe("the picture of a mapping", () => {
 
   test("does not miss an input field for a step that may be skipped", async () => {
     const steps = [{ when: "a > 0", set: { b: "a" } }];
-    expect((await pictureOf({ steps }, '{"a":1}')).sort()).toEqual(["a <- a", "b <- a"]);
+    expect((await pictureOf({ steps }, '{"a":1}')).sort()).toEqual(["a <- a", "b <- a", "b made"]);
   });
 
   test.each(["null", "{}", "[]", '""'])(
@@ -83,7 +83,7 @@ describe("the picture of a mapping", () => {
       const steps = [{ select: { x: "try(site.x)" } }];
       expect(await pictureOf({ steps }, `{"site":${empty}} {"site":{"x":1,"y":2}}`)).toEqual([
         "x <- site.x",
-        "site.y unused",
+        empty === "[]" ? "site[*].y unused" : "site.y unused",
       ]);
     },
   );

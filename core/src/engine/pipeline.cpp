@@ -129,7 +129,7 @@ void Pipeline::emitInto(std::size_t branch, const Value& record) {
 }
 
 // What one of several records sets with `let` must not reach the next, unless it is declared.
-void Pipeline::runApart(const Value& record, std::size_t from) {
+[[gnu::always_inline]] inline void Pipeline::runApart(const Value& record, std::size_t from) {
   const std::size_t step = step_;
   const std::vector<std::uint32_t>& locals = plan_.tree.localSlots;
   Value* saved = context_.arena.allocate<Value>(locals.size());

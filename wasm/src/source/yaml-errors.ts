@@ -62,7 +62,7 @@ function indentationFault(text: string, offset: number, isBadIndent: boolean): Y
     const [above, line] = [lines[index - 1], lines[index]];
     if (!above || !line || !isEntry(above) || opensBlock(above) || !isEntry(line)) continue;
     const level = above.indent + (line.content.startsWith("- ") ? 0 : dashesOf(above));
-    if (line.indent > level && !/[[{,|>]-?$/.test(above.content)) return tooFar(line);
+    if (line.indent > level && !/([[{,]| [|>][-+]?)$/.test(above.content)) return tooFar(line);
   }
   if (!isBadIndent || at < 0) return undefined;
   // The first line of a block sets its level, so when that one is too deep the parser blames the second.
