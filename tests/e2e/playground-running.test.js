@@ -26,10 +26,11 @@ describe("the gallery", () => {
     for (const id of ids.filter((each) => each !== "blank")) {
       await app.page.selectOption("#gallery", id);
       expect(await app.text("#counts"), id).toMatch(/ [1-9]\d* written .* 0 rejected/);
-      const { text: output } = await app.download(app.button("Save the output"));
+      const { name, text: output } = await app.download(app.button("Save the output"));
+      const expected = name.startsWith("output.") ? "expected." : `expected.${name}`;
       // The feeds' expected output is that of both inputs.
       if (id.includes(".")) expect(exampleFile(id.split(".")[0], "expected."), id).toContain(output);
-      else expect(output, id).toBe(exampleFile(id, "expected."));
+      else expect(output, id).toBe(exampleFile(id, expected));
       for (const side of ["input", "output"])
         formats[side].add(await app.text(`#${side}-format option:first-child`));
     }
@@ -163,12 +164,12 @@ describe("running", () => {
 
   test("the table has the columns and cells of the CSV that is saved", async () => {
     const mapping = 'output: { format: csv, columns: [f, o], delimiter: ";", guardFormulas: true }';
-    const app = await open({ mapping, input: '{"o":{"a":1},"f":"=1;2","x":0}' });
+    const app = await open({ mapping, input: '{"o":{"a":1},"f":"=1;2"}' });
     await app.tab("Table");
     expect(await app.texts("#table th[scope=col]")).toEqual(["#", "f", "o"]);
     expect(await app.texts("#table td")).toEqual(["'=1;2", '{"a":1}']);
     await app.write("mapping", "output: { format: csv, header: false }");
-    expect(await app.texts("#table td")).toEqual(['{"a":1}', "=1;2", "0"]);
+    expect(await app.texts("#table td")).toEqual(['{"a":1}', "=1;2"]);
   });
 
   test("Copy and Save give the output of the latest edit, and are off when there is none", async () => {

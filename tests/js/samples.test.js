@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { compile } from "fieldwright";
 import { inspect, suggest } from "fieldwright/tools";
 import { describe, expect, test } from "vitest";
@@ -54,6 +55,17 @@ describe("suggest with a schema", () => {
     expect(unclear.confidence).toBeLessThan(0.7);
     expect(unclear.doubt).toMatch(/ambiguous/);
     expect(clear.doubt).toBeUndefined();
+  });
+
+  test("looks past a workbook's cover sheet", async () => {
+    const workbook = readFileSync(new URL("../../examples/workbook/input.xlsx", import.meta.url));
+
+    const { mapping, fields } = await suggest(workbook, {
+      schema: objectOf({ customer: { type: "string" } }),
+    });
+
+    expect(mapping.input.sheet).toBe(2);
+    expect(fields[0].expression).toMatch(/customer/i);
   });
 
   test("gives a target without a source no expression", async () => {

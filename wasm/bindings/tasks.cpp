@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/internals.hpp"
+#include "base/utf8.hpp"
 #include "formats/decoder.hpp"
 #include "host.hpp"
 #include "imports/import.hpp"
@@ -23,7 +24,14 @@ std::string decode(const Arguments& arguments) {
   decoder.commit(bytes.size());
   if (is("whole")) decoder.end();
   if (const std::optional<Diagnostic>& fault = decoder.fault()) throw Error({*fault});
-  return std::string(text.pending());
+  // Each reader checks UTF-8 itself. Text that is cut short may end inside a character.
+  const std::string_view decoded = text.pending();
+  const std::size_t valid = std::min(findInvalidUtf8(decoded), decoded.size());
+  if (valid + (is("whole") ? 0 : 3) < decoded.size()) {
+    throw Error({makeDiagnostic(Code::InvalidEncoding, {"it is not valid UTF-8"},
+                                {"Set the input's `encoding` to the file's character set."})});
+  }
+  return std::string(decoded.substr(0, valid));
 }
 
 Sample sampleIn(const Arguments& arguments) {

@@ -166,7 +166,14 @@ export interface TracedRecord {
   /** What became of it in the end, and the pointer of the step where that was settled. */
   fate: "filtered" | "written" | "rejected";
   decidedAt: string;
-  steps: { pointer: string; records: string[]; visits: TracedVisit[]; diagnostic?: Diagnostic }[];
+  steps: {
+    pointer: string;
+    records: string[];
+    visits: TracedVisit[];
+    diagnostic?: Diagnostic;
+    /** The step's pointer in another system's JSON configuration. */
+    importedFrom?: string;
+  }[];
 }
 
 export type JsonSchema = Record<string, unknown>;

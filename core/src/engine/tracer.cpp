@@ -183,6 +183,10 @@ void Tracer::writeStep(const Entry& entry, std::size_t step, Buffer& out) const 
                        R"(],"fate":")", kFates[static_cast<int>(visit.fate)], "\"", visit.more, "}"}));
   }
   out.push(']');
+  Diagnostic place{.pointer = std::string(pointerOf(entry, step))};
+  pointIntoSource(plan_.sources, place);
+  if (!plan_.sources.empty() && place.pointer)
+    out.append(concat({R"(,"importedFrom":)", quoteJson(*place.pointer)}));
   if (step == entry.faultStep) out.append(concat({R"(,"diagnostic":)", entry.fault}));
   out.push('}');
 }

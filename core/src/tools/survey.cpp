@@ -83,6 +83,7 @@ class Surveyor {
     if (given_.isObject()) {
       for (const Member& member : given_.members()) input_ = bench_.with(input_, member.name(), member.value);
     }
+    if (format == "xlsx" && isOpen("sheet")) findSheet();
     if (format == "csv" || format == "xlsx") findTable();
     if (format == "json" && isOpen("lenient") && !attempt(input_))
       adoptIfClean("lenient", Value::boolean(true));
@@ -176,6 +177,20 @@ class Surveyor {
       return table->rejects.size() > table->records.size();
     const std::string_view line = std::string_view(head_).substr(0, head_.find('\n'));
     return std::ranges::count(line, ' ') > 3 && (hasAnyOf(line, kDigits) || !hasAnyOf(line, ",;\t|"));
+  }
+
+  /// A workbook may open with a cover or notes, before the first sheet that holds a table.
+  void findSheet() {
+    constexpr std::int64_t kMostSheets = 10;
+    const Value start = input_;
+    for (std::int64_t number = 0; number <= kMostSheets; ++number) {
+      const Value input = number == 0 ? start : bench_.with(start, "sheet", Value::integer(number));
+      input_ = input;
+      const std::optional<Survey> table = findHeader();
+      input_ = input;
+      if (table && widthOf(*table) > 1) return;
+    }
+    input_ = start;
   }
 
   void findTable() {

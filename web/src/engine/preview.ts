@@ -180,9 +180,9 @@ class PreviewRun {
         ...diagnostic,
         pointer: pointer.slice(place.length),
       });
-    for (const side of ["tables", "functions"] as const)
-      if ([...jsonMembers(job[side]).keys()].some((name) => within(`/${side}/${pointerToken(name)}`)))
-        return inSide(side, `/${side}`);
+    if ([...jsonMembers(job.tables).keys()].some((name) => within(`/tables/${pointerToken(name)}`)))
+      return inSide("tables", "/tables");
+    if (within("/options/functions")) return inSide("functions", "/options/functions");
     if (job.schema && within("/output/schema")) return inSide("schema", "/output/schema");
     return mistakeIn("mapping", this.#source, diagnostic);
   }
@@ -237,11 +237,10 @@ class PreviewRun {
       return { name, format: formatWritten(output, outline), bytes, written };
     });
     const trace = mapper.trace(job.input, { ...options, limit: traced[1] }).slice(traced[0] - 1);
-    // The trace points into an imported configuration, where the native step's own pointer would not.
-    const pointers = trace.find(({ fate }) => fate !== "rejected")?.steps ?? trace[0]?.steps ?? [];
+    const stepsTraced = trace.find(({ fate }) => fate !== "rejected")?.steps ?? trace[0]?.steps ?? [];
     const steps = stepsIn((mapper.mapping.steps ?? []) as NativeStep[]).map((step, index) => ({
       ...step,
-      range: rangeAt(source, outline.system ? pointers[index]?.pointer : step.pointer),
+      range: rangeAt(source, outline.system ? stepsTraced[index]?.importedFrom : step.pointer),
     }));
     return { outputs, counts, status, variables: variablesJson(result), ms, steps, trace };
   }

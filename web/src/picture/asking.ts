@@ -66,8 +66,14 @@ export class Board {
     return this.drawing.probe.records(this.#drawn.index, [...steps, ...more]);
   }
 
+  /** Without the lists themselves, or `items[0].qty` could pass for the item's own. */
   rowsIn(scopes: Scope[], more: object[] = []): Promise<string[]> {
-    return this.rows(listsOf(scopes), more);
+    const lists = scopes.flatMap(({ source }, depth) => {
+      const list = this.sources.find(({ key, isList }) => key === source && isList);
+      return list?.reach ? this.localPath(this.source(list.key), scopes.slice(0, depth)) : [];
+    });
+    const spare = lists.filter((path) => !scopes.some(({ item }) => item === path));
+    return this.rows(listsOf(scopes), spare.length > 0 ? [...more, { remove: spare }] : more);
   }
 
   /** Of the `wanted` fields, as they lie within the innermost scope. */

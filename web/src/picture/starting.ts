@@ -10,8 +10,11 @@ import { counted } from "../ui/dom.ts";
 import type { Edit, InputOptions } from "./picture.ts";
 import { doubtsOf } from "./suggesting.ts";
 
-/** What spreadsheets in western Europe and the Americas save CSV in. */
-const LEGACY_ENCODING = "windows-1252";
+const ASKING_FOR_ENCODING = `version: 1
+input:
+  encoding: utf-8 # Name the file's own here. Spreadsheets often save windows-1252.
+steps: []
+`;
 
 /** It reads the sample and copies each field. */
 async function copying(document: InputDocument, known: InputOptions): Promise<Edit> {
@@ -44,12 +47,7 @@ export async function start(job: Job, known: InputOptions = {}): Promise<Edit> {
       ? copying(document, known)
       : matching(document, known, job.schema));
   } catch (error) {
-    if (known.encoding || diagnosticsOf(error)[0].code !== "invalid_encoding") throw error;
-    const { mapping, message, ...rest } = await start(job, { ...known, encoding: LEGACY_ENCODING });
-    return {
-      ...rest,
-      mapping: mapping.replace(`encoding: ${LEGACY_ENCODING}`, "$& # a guess, as the file is not UTF-8"),
-      message: `${message} The file is not UTF-8, so it is read as ${LEGACY_ENCODING}: check its accented letters.`,
-    };
+    if (diagnosticsOf(error)[0].code !== "invalid_encoding" || known.encoding) throw error;
+    return { mapping: ASKING_FOR_ENCODING, message: "The file is not UTF-8. Name its encoding to read it." };
   }
 }
