@@ -71,7 +71,7 @@ async function open(properties, options) {
 
 const objectOf = (properties, more) => ({ type: "object", properties, ...more });
 const [text, number] = [{ type: "string" }, { type: "number" }];
-const CSV = "first;last;Betrag;kind\nAda;King;1.234,50;A\nBo;Lee;7,25;\nCy;Fox;0,10;B\n";
+const CSV = "first;last;Betrag;kind\nAda;King;1.234,50;A\nBo;Lee;7,25;\nCy;Fox;0,10;Z\n";
 const START =
   "# Mine\ninput: { format: csv }\nsteps:\n  - filter: first != '' # no blanks\n  - select:\n      who: first # for now\n";
 
@@ -112,7 +112,7 @@ describe("the element", () => {
     await mapper.press("Apply");
 
     await mapper.texts("tbody tr:nth-child(2) td").toEqual(["BO LEE", "7.25", "basic", "1.50", "lee"]);
-    await mapper.texts("td.bad").toEqual([expect.stringMatching(/^B.*gold/)]);
+    await mapper.texts("td.bad").toEqual([expect.stringMatching(/^Z.*gold/)]);
     expect(await violationsOf(page)).toEqual([]);
     for (let edit = 0; edit < 8; edit++) await mapper.press("Undo");
     await mapper.mapping().toBe(START);
@@ -173,6 +173,8 @@ describe("the element", () => {
     };
     await touch("touchStart", mapper.row("source", "items").locator(".port"));
     await touch("touchMove", mapper.row("target", "lines"));
+    // A finger that is lifted while it moves makes a fling, and the next tap would only stop that.
+    await mapper.page.waitForTimeout(300);
     await touch("touchEnd");
     await mapper.mapping().toContain("map(items, item => { sku: item.sku, qty: number(item.qty) })");
     await mapper.row("target", "lines.sku").getByRole("button").tap();

@@ -169,7 +169,7 @@ describe("running", () => {
     expect(await app.texts("#table th[scope=col]")).toEqual(["#", "f", "o"]);
     expect(await app.texts("#table td")).toEqual(["'=1;2", '{"a":1}']);
     await app.write("mapping", "output: { format: csv, header: false }");
-    expect(await app.texts("#table td")).toEqual(['{"a":1}', "=1;2"]);
+    expect(await app.texts("#table td")).toEqual(['{"a":1}', "'=1;2"]);
   });
 
   test("Copy and Save give the output of the latest edit, and are off when there is none", async () => {

@@ -57,14 +57,14 @@ describe("suggest with a schema", () => {
     expect(clear.doubt).toBeUndefined();
   });
 
-  test("looks past a workbook's cover sheet", async () => {
+  test("looks past a workbook's cover sheet, title and total", async () => {
     const workbook = readFileSync(new URL("../../examples/workbook/input.xlsx", import.meta.url));
 
     const { mapping, fields } = await suggest(workbook, {
       schema: objectOf({ customer: { type: "string" } }),
     });
 
-    expect(mapping.input.sheet).toBe(2);
+    expect(mapping.input).toMatchObject({ sheet: 2, skipRows: 2, skipFooter: 1 });
     expect(fields[0].expression).toMatch(/customer/i);
   });
 

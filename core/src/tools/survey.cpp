@@ -109,7 +109,8 @@ class Surveyor {
     } catch (const Error& error) {
       // No other option would mend these.
       const Diagnostic& first = error.diagnostics().front();
-      if (hasCode(first, Code::InvalidEncoding) || hasCode(first, Code::InvalidXlsx)) throw;
+      if (hasCode(first, Code::InvalidEncoding) || (hasCode(first, Code::InvalidXlsx) && first.line == 0))
+        throw;
       return {};
     }
   }
@@ -214,9 +215,11 @@ class Surveyor {
     if (!all) return;
     if (!all->rejects.empty() && !adoptFooter(*all))
       adoptIfClean("ragged", Value::boolean(true), kSampleRecords);
-    if (std::ranges::any_of(all->warnings,
-                            [](const Diagnostic& each) { return hasCode(each, Code::SpacedCells); }))
-      adoptIfClean("trim", Value::boolean(true));
+    const auto warns = [&](Code code) {
+      return std::ranges::any_of(all->warnings, [&](const Diagnostic& each) { return hasCode(each, code); });
+    };
+    if (warns(Code::SpacedCells)) adoptIfClean("trim", Value::boolean(true));
+    if (warns(Code::TotalRow)) adoptIfClean("skipFooter", Value::integer(1));
   }
 
   /// A last row without a line end may only be where the sample was cut.

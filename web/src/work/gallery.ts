@@ -9,6 +9,7 @@ export interface Example {
 }
 
 const FORMATS = "Formats";
+const JOBS = "Whole jobs";
 const SYSTEMS = "Other systems";
 
 /** In the order shown; the first is what a new visitor sees. */
@@ -22,15 +23,22 @@ const TITLES: Record<string, [group: string, title: string] | undefined> = {
   "bank-statement": [FORMATS, "Bank statement: XML to CSV"],
   feeds: [FORMATS, "Feeds: XML to NDJSON"],
   "stock-check": [FORMATS, "Stock check: CSV, unchanged"],
+  redact: [FORMATS, "Redact: XML, edited in place"],
+  "ubl-invoice": [JOBS, "Shop order to UBL invoice"],
+  "fhir-bundle": [JOBS, "FHIR bundle to two tables"],
+  "top-countries": [JOBS, "Join, total and rank"],
+  "tree-to-rows": [JOBS, "Category tree to rows"],
+  "rows-to-tree": [JOBS, "Rows to category tree"],
   asteria: [SYSTEMS, "ASTERIA Warp: Mapper"],
   cdap: [SYSTEMS, "CDAP: ValueMapper"],
   geoevent: [SYSTEMS, "GeoEvent: Field Mapper"],
   streamsets: [SYSTEMS, "StreamSets: Field Mapper"],
+  "streamsets-branches": [SYSTEMS, "StreamSets: pipeline with branches"],
   wizzie: [SYSTEMS, "Wizzie: Normalizer plan"],
 };
 
 const texts = import.meta.glob<string>(
-  ["../../../examples/*/{mapping.*,input.*,tables.json}", "!**/*.xlsx"],
+  ["../../../examples/*/{mapping.*,input.*,reference.*,tables.json}", "!**/*.xlsx"],
   {
     query: "?raw",
     import: "default",
@@ -58,6 +66,9 @@ function examplesIn(folder: string): Example[] {
   const named = (start: string) =>
     files.filter((file) => file.folder === folder && file.name.startsWith(start));
   const [group, title] = TITLES[folder] ?? [FORMATS, folder];
+  const references = Object.fromEntries(
+    named("reference.").map(({ name, text }) => [name.split(".")[1], text]),
+  );
   return named("mapping.").flatMap(({ text: mapping }) =>
     named("input.").map(({ name, text: input }) => {
       const document = name.endsWith(".xlsx") ? workbookOf(name, input) : { input };
@@ -66,7 +77,7 @@ function examplesIn(folder: string): Example[] {
         id: variant ? `${folder}.${variant}` : folder,
         group,
         title: variant ? `${title} (${variant})` : title,
-        work: { ...EMPTY_WORK, mapping, ...document, tables: named("tables.")[0]?.text ?? "" },
+        work: { ...EMPTY_WORK, mapping, ...document, references, tables: named("tables.")[0]?.text ?? "" },
       };
     }),
   );
