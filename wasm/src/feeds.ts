@@ -1,5 +1,6 @@
 // Input that is already in memory, handed to a job a slice at a time.
 import { failure, kindOf } from "./errors.ts";
+import { Gathering } from "./gathering.ts";
 import { type Job, SLICE_BYTES } from "./job.ts";
 import { isPlainObject, spellingHint, toChunk } from "./options.ts";
 import type { Bytes, Chunk } from "./types.ts";
@@ -83,23 +84,25 @@ export function documentFeeds(input: unknown, names: string[]): Feed[] {
 }
 
 /** One turn of a job; the caller settles it. */
-export function advanceWith(job: Job, feeds: Feed[]): Bytes {
+export function advanceWith(job: Job, feeds: Feed[], copy = true): Bytes {
   if (job.needsInput) feeds[job.wantedInput].supply(job);
-  return job.advance();
+  return job.advance(copy);
 }
 
-/** Runs a job to its end and returns its main output, in pieces. Those of named outputs are added to `named`. */
-export function finish(job: Job, feeds: Feed[], named: Bytes[][] = []): Bytes[] {
-  const pieces = [];
+/** Runs a job to its end and returns its main output. The named ones are added to `named`. */
+export function finish(job: Job, feeds: Feed[], named: Gathering[] = []): Gathering {
+  const main = new Gathering();
   try {
     do {
-      const output = advanceWith(job, feeds);
-      if (output.length > 0) pieces.push(output);
-      for (let at = 0; at < named.length; at++) if (job.named[at].length > 0) named[at].push(job.named[at]);
+      const output = advanceWith(job, feeds, false);
+      // The last slices are copies.
+      if (job.done) main.keep(output);
+      else main.add(output);
+      for (let at = 0; at < named.length; at++) named[at].add(job.named[at]);
       job.settle();
     } while (!job.done);
   } finally {
     job.close();
   }
-  return pieces;
+  return main;
 }

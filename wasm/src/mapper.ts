@@ -6,7 +6,7 @@ import { Flag, Job, type JobSettings } from "./job.ts";
 import type { Platform } from "./loader.ts";
 import { runSettings, STREAM_OPTIONS, traceSettings } from "./options.ts";
 import type { Plan } from "./plan.ts";
-import { joinBytes, RunResult } from "./result.ts";
+import { RunResult } from "./result.ts";
 import { openSinks, placesFor } from "./sinks.ts";
 import { JobStream } from "./stream.ts";
 import { decodeText } from "./text.ts";
@@ -98,7 +98,7 @@ export class Mapper {
     this.#requireOneOutput("map");
     const feeds = [new RecordFeed(records)];
     const job = new Job(this.#plan, runSettings(options), Flag.recordsIn | Flag.recordsOut);
-    return finish(job, feeds).flatMap((lines) => parseLines(decodeText(lines))) as T[];
+    return finish(job, feeds).pieces.flatMap((lines) => parseLines(decodeText(lines))) as T[];
   }
 
   /** Maps a document only as far as its output records are taken. */
@@ -125,7 +125,7 @@ export class Mapper {
   trace(input: Input, options?: TraceOptions): TracedRecord[] {
     const feeds = documentFeeds(input, this.#inputNames());
     const job = new Job(this.#plan, traceSettings(options), flagsFor(input));
-    return JSON.parse(decodeText(joinBytes(finish(job, feeds))));
+    return JSON.parse(decodeText(finish(job, feeds).join()));
   }
 
   /** Frees the compiled mapping at once. Runs, iterators and streams that exist already can finish. */

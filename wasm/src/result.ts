@@ -1,5 +1,6 @@
-import { type Diagnostic, outOfMemory } from "./errors.ts";
+import type { Diagnostic } from "./errors.ts";
 import { documentFeeds, type Feed, finish } from "./feeds.ts";
+import { Gathering } from "./gathering.ts";
 import { Job } from "./job.ts";
 import { type OutputDescription, Plan } from "./plan.ts";
 import { decodeText } from "./text.ts";
@@ -13,31 +14,12 @@ const WIDEST_LIMITS = {
   work: Number.MAX_SAFE_INTEGER,
 };
 
-export function joinBytes(pieces: Bytes[]): Bytes {
-  if (pieces.length === 1) return pieces[0];
-  const bytes = allocate(pieces.reduce((size, piece) => size + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
-}
-
-function allocate(size: number): Bytes {
-  try {
-    return new Uint8Array(size);
-  } catch {
-    throw outOfMemory();
-  }
-}
-
 /** The records of a JSON document that has more around them. Only the core knows how to follow the path. */
 function recordsInEnvelope(bytes: Bytes, { records, preserves }: OutputDescription): string {
   const input = { format: "json", records, lenient: preserves || undefined };
   const plan = new Plan(JSON.stringify({ input }), JSON.stringify({ limits: WIDEST_LIMITS }));
   try {
-    return decodeText(joinBytes(finish(new Job(plan, {}), documentFeeds(bytes, []))));
+    return decodeText(finish(new Job(plan, {}), documentFeeds(bytes, [])).join());
   } finally {
     plan.release();
   }
@@ -49,8 +31,8 @@ class Output<T> implements OutputDocument<T> {
   #text: string | undefined;
   #records: T[] | undefined;
 
-  constructor(pieces: Bytes[], description: OutputDescription | undefined) {
-    this.bytes = joinBytes(pieces);
+  constructor(gathered: Gathering, description: OutputDescription | undefined) {
+    this.bytes = gathered.join();
     this.#description = description;
   }
 
@@ -85,7 +67,7 @@ export class RunResult<T, Named> extends Output<T> implements Result<T, Named> {
 
   /** Runs the job to its end. */
   constructor(job: Job, feeds: Feed[], { outputs, outputNames }: Plan["description"]) {
-    const named = outputNames.map((): Bytes[] => []);
+    const named = outputNames.map(() => new Gathering());
     super(finish(job, feeds, named), outputs[named.length]);
     const summary = job.summary();
     this.counts = summary.counts;

@@ -14,7 +14,7 @@ class WireWriter {
  public:
   template <typename T>
   void put(const T& plain) {
-    static_assert(std::is_trivially_copyable_v<T>);
+    static_assert(std::is_trivially_destructible_v<T>);
     bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
   }
   void putText(std::string_view text) {

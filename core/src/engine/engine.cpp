@@ -116,7 +116,8 @@ Run::State Engine::work() {
       map(joined_, nullptr);
       backlog_.release();
     } else if (phase_ == Phase::Reading) {
-      if (!(mapped_ < traced_ ? read() : readPastTrace())) return Run::State::NeedsInput;
+      if (!(mapped_ >= traced_ ? readPastTrace() : isSimple() ? readAndMap() : read()))
+        return Run::State::NeedsInput;
     } else if (!pipeline_.finishNextCollector()) {
       pipeline_.finishOutput();
       phase_ = Phase::Done;
@@ -137,11 +138,46 @@ FW_COLD bool Engine::readPastTrace() {
   return true;
 }
 
+[[gnu::always_inline]] inline void Engine::mapInline(InputRecord& record, Source* source) {
+  Origin& origin = context_.origin;
+  origin.recordNo = ++mapped_;
+  origin.position = record.position;
+  origin.input = source == nullptr || record.start == nullptr ? nullptr : &source->text;
+  origin.start = record.start;
+  if (record.fault) {
+    pipeline_.reject(std::move(*record.fault), record.source);
+  } else {
+    pipeline_.map(record.value, record.source);
+  }
+  origin.input = nullptr;
+}
+
+bool Engine::isSimple() const {
+  return !sideBySide_ && !surroundings_ && traced_ == UINT64_MAX && !plan_->holding.needsRecordCount &&
+         backlog_.empty();
+}
+
+// What `work` would do for as long as records come that need not wait, without its questions between them.
+[[gnu::noinline]] bool Engine::readAndMap() {
+  Source& source = *sources_[0];
+  context_.origin.parent.reset();
+  for (;;) {
+    const ReadResult result = source.next();
+    if (result != ReadResult::Record || source.record.parent) return follow(result);
+    ++pipeline_.counts.read;
+    mapInline(source.record, &source);
+    arena_.reset();
+    if (pipeline_.isFull() || pipeline_.releasesEarly()) return true;
+  }
+}
+
 bool Engine::read() {
   Source& first = *sources_[0];
-  const ReadResult result = sideBySide_     ? readSideBySide()
-                            : surroundings_ ? surroundings_->read(first)
-                                            : first.next();
+  return follow(sideBySide_ ? readSideBySide() : surroundings_ ? surroundings_->read(first) : first.next());
+}
+
+bool Engine::follow(ReadResult result) {
+  Source& first = *sources_[0];
   if (result == ReadResult::Record) {
     sideBySide_ ? take(joined_, nullptr) : take(first.record, &first);
   } else if (result == ReadResult::ScopeChanged) {
@@ -206,21 +242,11 @@ bool Engine::mayMap(const Scope* parent) const {
   return !plan_->holding.needsRecordCount && (parent == nullptr || plan_->holding.parentNeeds.metBy(parent));
 }
 
-void Engine::map(InputRecord& record, Source* source) {
-  Origin& origin = context_.origin;
-  origin.recordNo = ++mapped_;
-  origin.position = record.position;
-  origin.parent = std::move(record.parent);
-  origin.input = source == nullptr || record.start == nullptr ? nullptr : &source->text;
-  origin.start = record.start;
+[[gnu::noinline]] void Engine::map(InputRecord& record, Source* source) {
+  context_.origin.parent = std::move(record.parent);
   if (surroundings_) pipeline_.passRecord(record);
-  if (record.fault) {
-    pipeline_.reject(std::move(*record.fault), record.source);
-  } else {
-    pipeline_.map(record.value, record.source);
-  }
+  mapInline(record, source);
   if (surroundings_) surroundings_->recordMapped();
-  origin.input = nullptr;
   arena_.reset();
 }
 

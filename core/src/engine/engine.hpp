@@ -56,12 +56,16 @@ class Engine {
   Run::State work();
   /// False if it needs input.
   bool read();
+  [[nodiscard]] bool isSimple() const;
+  bool readAndMap();
+  bool follow(ReadResult result);
   bool readPastTrace();
   ReadResult readSideBySide();
   void joinSideBySide();
   void take(InputRecord& record, Source* source);
   [[nodiscard]] bool mayMap(const Scope* parent) const;
   void map(InputRecord& record, Source* source);
+  void mapInline(InputRecord& record, Source* source);
   void endInput();
   Diagnostic explain(Failure& failure);
   [[nodiscard]] bool isBetweenRecords() const;

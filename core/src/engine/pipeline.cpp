@@ -40,21 +40,28 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
   }
   if (options.trace) tracer_ = std::make_unique<Tracer>(plan, context, *options.trace);
   if (!plan.holding.collects) return;
-  for (const PlannedStep& planned : plan.steps) collectors_.push_back(planned.step->collector(context));
+  for (const PlannedStep& planned : plan.steps) {
+    const auto& collector = collectors_.emplace_back(planned.step->collector(context));
+    releasesEarly_ = releasesEarly_ || (collector && collector->releasesEarly());
+  }
+}
+
+[[gnu::noinline]] bool Pipeline::fitsSchema(const Value& record) {
+  std::optional<Diagnostic> fault = faults_.checkInput(record);
+  if (fault) fault_ = std::move(*fault);
+  return !fault;
 }
 
 void Pipeline::map(const Value& record, std::string_view source) {
   // The `{}` of `ifEmpty: once` was not read, and is not checked.
-  if (faults_.checksInput() && counts.read > 0) {
-    if (std::optional<Diagnostic> fault = faults_.checkInput(record))
-      return reject(std::move(*fault), source);
-  }
+  if (faults_.checksInput() && counts.read > 0 && !fitsSchema(record))
+    return reject(std::move(fault_), source);
   if (tracer_) tracer_->startInput(record);
   for (const std::uint32_t slot : plan_.tree.localSlots) context_.slots[slot] = Value();
-  if (std::optional<Diagnostic> fault = attempt(record, 0, false)) reject(std::move(*fault), source);
+  if (!attempt(record, 0, false)) reject(std::move(fault_), source);
 }
 
-std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t from, bool released) {
+bool Pipeline::attempt(const Value& record, std::size_t from, bool released) {
   const Counts before = counts;
   for (Sink& sink : sinks_) {
     sink.bytesBefore = sink.bytes.size();
@@ -77,14 +84,15 @@ std::optional<Diagnostic> Pipeline::attempt(const Value& record, std::size_t fro
     runSteps(from);
     variables_.keep();
   } catch (Failure& failure) {
-    return undo(std::move(failure), before);
+    undo(failure, before);
+    return false;
   } catch (const std::bad_alloc&) {
     takeBackOutput();
     throw;
   }
   batchWork_ += context_.limits.work - context_.workLeft();
-  accept();
-  return {};
+  if (newStatus_ || !context_.states.empty() || !handovers_.empty()) accept();
+  return true;
 }
 
 void Pipeline::runSteps(std::size_t step) {
@@ -213,7 +221,7 @@ FW_COLD void Pipeline::addEvent(Event event) {
   (eventsOfPiece_ ? *eventsOfPiece_ : events).push_back(std::move(event));
 }
 
-void Pipeline::accept() {
+[[gnu::noinline]] void Pipeline::accept() {
   if (newStatus_) status_ = std::exchange(newStatus_, std::nullopt);
   for (auto& [identity, state] : context_.states) state->recordAccepted();
   if (handovers_.empty()) return;
@@ -248,7 +256,7 @@ FW_COLD void Pipeline::takeBackOutput() {
   waitingBytes_ = waitingBefore_;
 }
 
-FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
+FW_COLD void Pipeline::undo(Failure& failure, const Counts& before) {
   faults_.explain(step_, failure);
   counts = before;
   batchWork_ += kWorkOfCatching + context_.limits.work - context_.workLeft();
@@ -269,10 +277,10 @@ FW_COLD Diagnostic Pipeline::undo(Failure failure, const Counts& before) {
   noteRecord(context_, diagnostic);
   pointIntoSource(plan_.sources, diagnostic);
   if (failure.reach == Reach::Run) throw std::move(failure);
-  return std::move(diagnostic);
+  fault_ = std::move(diagnostic);
 }
 
-FW_COLD void Pipeline::reject(Diagnostic diagnostic, std::string_view source) {
+FW_COLD void Pipeline::reject(Diagnostic&& diagnostic, std::string_view source) {
   const bool unreadable = diagnostic.record == 0;
   noteRecord(context_, diagnostic);
   if (!unreadable || diagnostic.line == 0) {
@@ -315,8 +323,7 @@ void Pipeline::mapCollected(const Value& record, std::size_t step) {
   }
   if (tracer_) tracer_->startReleased();
   released_ = record;
-  if (std::optional<Diagnostic> fault = attempt(record, step, true))
-    reject(std::move(*fault), keepGoing_ ? toJson(released_) : "");
+  if (!attempt(record, step, true)) reject(std::move(fault_), keepGoing_ ? toJson(released_) : "");
   // Without this, each explode between two groups would multiply the work allowed.
   releasedWork_ += std::min(usual.work, kWorkOfReleasing + context_.limits.work - context_.workLeft());
   if (releasedWork_ / std::max<std::uint64_t>(counts.read, 1) > usual.work)

@@ -22,9 +22,11 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   /// Maps a record whose origin is in the context.
   void map(const Value& record, std::string_view source);
   /// Counts and reports a bad record; throws unless the run is to go on.
-  void reject(Diagnostic diagnostic, std::string_view source);
+  void reject(Diagnostic&& diagnostic, std::string_view source);
   /// Maps one record that a step has stopped holding back. False if there is none.
   bool mapReleased();
+  /// Whether a step may stop holding records back before the input ends.
+  [[nodiscard]] bool releasesEarly() const { return releasesEarly_; }
   /// Tells the next step that holds records that no more will come. False if all have been told.
   bool finishNextCollector();
   void finishOutput();
@@ -72,15 +74,17 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
     std::span<const Value> locals;
   };
 
+  // If one of these two is false, `fault_` says why.
+  bool fitsSchema(const Value& record);
   /// With `released`, the record comes out of the step `from`, rather than goes in.
-  std::optional<Diagnostic> attempt(const Value& record, std::size_t from, bool released);
+  bool attempt(const Value& record, std::size_t from, bool released);
   void runSteps(std::size_t step);
   void runApart(const Value& record, std::size_t from);
   void handOver(std::size_t step);
   void accept();
   void collect(const Handover& handover);
   void takeBackOutput();
-  Diagnostic undo(Failure failure, const Counts& before);
+  void undo(Failure& failure, const Counts& before);
   void mapCollected(const Value& record, std::size_t step);
   void checkPending(std::uint64_t bytes) const;
   void addEvent(Event event);
@@ -101,6 +105,7 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   std::vector<Sink> sinks_;
   bool copiesInput_ = false;
   bool preserves_ = false;
+  bool releasesEarly_ = false;
   std::unique_ptr<Tracer> tracer_;
   /// By step; empty if no step holds records.
   std::vector<std::unique_ptr<Collector>> collectors_;
@@ -124,6 +129,7 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   Value released_;
   std::vector<Handover> handovers_;
   std::optional<std::string> newStatus_;
+  Diagnostic fault_;
 };
 
 }  // namespace fieldwright

@@ -97,9 +97,13 @@ ReadResult Source::read() {
   record.start = nullptr;
   context_.restoreWork();
   const ReadResult result = reader_->next(record);
-  if (result == ReadResult::Record) {
-    ++recordCount;
-  } else if (result == ReadResult::NeedsInput && (decoder_->fault() || breach_)) {
+  if (result != ReadResult::Record) return stopAt(result);
+  ++recordCount;
+  return result;
+}
+
+FW_COLD ReadResult Source::stopAt(ReadResult result) {
+  if (result == ReadResult::NeedsInput && (decoder_->fault() || breach_)) {
     Diagnostic fault = decoder_->fault() ? *decoder_->fault() : *breach_;
     if (fault.line == 0) {
       const Position position = text.positionOf(endOf(text.pending()));
@@ -107,10 +111,10 @@ ReadResult Source::read() {
       fault.column = position.column;
     }
     throw Failure{Reach::Run, std::move(fault)};
-  } else if (result == ReadResult::End || (result == ReadResult::NeedsInput && documentEnded_ && cutShort)) {
-    return closeDocument();
   }
-  return result;
+  const bool ends =
+      result == ReadResult::End || (result == ReadResult::NeedsInput && documentEnded_ && cutShort);
+  return ends ? closeDocument() : result;
 }
 
 }  // namespace fieldwright

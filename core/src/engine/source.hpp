@@ -46,6 +46,8 @@ class Source {
   void startDocument();
   ReadResult read();
   ReadResult readOrAbandon();
+  /// For any result of the reader but a record.
+  ReadResult stopAt(ReadResult result);
   ReadResult closeDocument();
 
   const Plan& plan_;

@@ -106,14 +106,16 @@ Edits::Edited Edits::edit(Context& context, const Branch& branch, const Value& c
 // Missing if nothing is written.
 Value Edits::create(Context& context, const Branch& branch, Value* given) const {
   Member* members = context.allocateMembers(branch.children.size());
-  std::size_t size = 0;
+  Member* end = members;
   for (const Branch& child : branch.children) {
     if (!child.step.isText()) continue;
     const Value value =
         child.children.empty() ? written(context, child, {}, given) : edit(context, child, {}, given).value;
-    if (!value.isMissing()) members[size++] = {child.step, value};
+    if (value.isMissing()) continue;
+    end->key = child.step;
+    end++->value = value;
   }
-  return size == 0 ? Value() : Value::object(members, size);
+  return end == members ? Value() : Value::object(members, static_cast<std::size_t>(end - members));
 }
 
 Edits::Edited Edits::editFields(Context& context, const Branch& branch, const Value& parent,

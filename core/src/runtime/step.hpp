@@ -48,6 +48,8 @@ class Collector : public RunState {
   virtual void finish(Context& context) = 0;
   /// The next record that is complete, if any. It stays valid until the next call to this collector.
   virtual bool take(Context& context, Value& record, Origin& origin) = 0;
+  /// Whether `take` may give a record before `finish`.
+  [[nodiscard]] virtual bool releasesEarly() const { return true; }
   /// What would avoid holding so much, for the error.
   [[nodiscard]] virtual std::string_view hintOnMemory() const = 0;
 

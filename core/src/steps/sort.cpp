@@ -98,6 +98,8 @@ class SortCollector final : public Collector {
       orders_[at].warnOfNumerals(context, keys_[at].node->site);
   }
 
+  [[nodiscard]] bool releasesEarly() const override { return false; }
+
   bool take(Context& context, Value& record, Origin& origin) override {
     if (!finished_ || taken_ == pile_->records.size()) return false;
     const Pile::Held& held = *pile_->records[taken_++];

@@ -105,10 +105,26 @@ class Value {
  public:
   /// Missing.
   constexpr Value() = default;
+#ifdef __wasm__
+  // Word by word. A trivial copy is one 16-byte load, which stalls after the two stores that made the value.
+  [[gnu::always_inline]] constexpr Value(const Value& other)
+      : payload_(other.payload_), header_(other.header_) {}
+  [[gnu::always_inline]] constexpr Value& operator=(const Value& other) {
+    payload_ = other.payload_;
+    header_ = other.header_;
+    return *this;
+  }
+#endif
 
-  static constexpr Value null() { return {Kind::Null, Form::Direct, 0, 0}; }
-  static constexpr Value boolean(bool truth) { return {Kind::Boolean, Form::Direct, 0, truth ? 1U : 0U}; }
-  static constexpr Value integer(std::int64_t whole) { return scaled(whole, 0); }
+  static constexpr Value null() {
+    return {Kind::Null, Form::Direct, 0, 0};
+  }
+  static constexpr Value boolean(bool truth) {
+    return {Kind::Boolean, Form::Direct, 0, truth ? 1U : 0U};
+  }
+  static constexpr Value integer(std::int64_t whole) {
+    return scaled(whole, 0);
+  }
   static constexpr Value scaled(std::int64_t coefficient, std::int32_t exponent) {
     return {Kind::Number, Form::Scaled, static_cast<std::uint32_t>(exponent),
             static_cast<std::uint64_t>(coefficient)};
@@ -120,12 +136,16 @@ class Value {
   static Value digits(std::string_view json) {
     return at(json.data(), Kind::Number, Form::Digits, json.size());
   }
-  static Value text(std::string_view text) { return at(text.data(), Kind::Text, Form::Direct, text.size()); }
+  static Value text(std::string_view text) {
+    return at(text.data(), Kind::Text, Form::Direct, text.size());
+  }
   /// Text without quotes, backslashes, control characters or lone surrogates.
   static Value plainText(std::string_view text) {
     return at(text.data(), Kind::Text, Form::Plain, text.size());
   }
-  static Value escapedText(EscapedText* text) { return at(text, Kind::Text, Form::Escaped); }
+  static Value escapedText(EscapedText* text) {
+    return at(text, Kind::Text, Form::Escaped);
+  }
   /// No item may be missing.
   static Value list(const Value* items, std::size_t size) {
     return at(items, Kind::List, Form::Direct, size);
@@ -141,45 +161,95 @@ class Value {
   static Value indexedObject(const Member* members, std::size_t size) {
     return object(members, size).marked(kIndexed);
   }
-  static Value source(Kind kind, SourceContainer* container) { return at(container, kind, Form::Source); }
-  static Value element(Kind kind, const XmlElement* element) { return at(element, kind, Form::Element); }
+  static Value source(Kind kind, SourceContainer* container) {
+    return at(container, kind, Form::Source);
+  }
+  static Value element(Kind kind, const XmlElement* element) {
+    return at(element, kind, Form::Element);
+  }
 
   /// This Direct or Plain text as an XML element that holds nothing else. It takes no memory of its own.
-  [[nodiscard]] Value asLeaf() const { return marked(kLeaf); }
+  [[nodiscard]] Value asLeaf() const {
+    return marked(kLeaf);
+  }
 
-  [[nodiscard]] Kind kind() const { return static_cast<Kind>(header_); }
-  [[nodiscard]] Form form() const { return static_cast<Form>(header_ >> 8); }
-  [[nodiscard]] bool isMissing() const { return kind() == Kind::Missing; }
-  [[nodiscard]] bool isNull() const { return kind() == Kind::Null; }
+  [[nodiscard]] Kind kind() const {
+    return static_cast<Kind>(header_);
+  }
+  [[nodiscard]] Form form() const {
+    return static_cast<Form>(header_ >> 8);
+  }
+  [[nodiscard]] bool isMissing() const {
+    return kind() == Kind::Missing;
+  }
+  [[nodiscard]] bool isNull() const {
+    return kind() == Kind::Null;
+  }
   /// Missing or null.
-  [[nodiscard]] bool isAbsent() const { return kind() <= Kind::Null; }
-  [[nodiscard]] bool isBoolean() const { return kind() == Kind::Boolean; }
-  [[nodiscard]] bool isNumber() const { return kind() == Kind::Number; }
-  [[nodiscard]] bool isText() const { return kind() == Kind::Text; }
-  [[nodiscard]] bool isList() const { return kind() == Kind::List; }
-  [[nodiscard]] bool isObject() const { return kind() == Kind::Object; }
+  [[nodiscard]] bool isAbsent() const {
+    return kind() <= Kind::Null;
+  }
+  [[nodiscard]] bool isBoolean() const {
+    return kind() == Kind::Boolean;
+  }
+  [[nodiscard]] bool isNumber() const {
+    return kind() == Kind::Number;
+  }
+  [[nodiscard]] bool isText() const {
+    return kind() == Kind::Text;
+  }
+  [[nodiscard]] bool isList() const {
+    return kind() == Kind::List;
+  }
+  [[nodiscard]] bool isObject() const {
+    return kind() == Kind::Object;
+  }
   /// An object, or an XML leaf with its attributes.
-  [[nodiscard]] bool hasMembers() const { return kind() == Kind::Object || form() == Form::Element; }
+  [[nodiscard]] bool hasMembers() const {
+    return kind() == Kind::Object || form() == Form::Element;
+  }
 
   /// An XML element, however it is stored.
-  [[nodiscard]] bool isElement() const { return form() == Form::Element || (header_ & kLeaf) != 0; }
+  [[nodiscard]] bool isElement() const {
+    return form() == Form::Element || (header_ & kLeaf) != 0;
+  }
 
   // Each accessor requires the matching kind or form.
-  [[nodiscard]] bool asBoolean() const { return payload_ != 0; }
-  [[nodiscard]] std::string_view asText() const { return form() <= Form::Plain ? bytes() : decodedText(); }
+  [[nodiscard]] bool asBoolean() const {
+    return payload_ != 0;
+  }
+  [[nodiscard]] std::string_view asText() const {
+    return form() <= Form::Plain ? bytes() : decodedText();
+  }
   [[nodiscard]] std::span<const Value> items() const;
   [[nodiscard]] std::span<const Member> members() const;
   /// For an object: its members if they have been read already, and otherwise none.
   [[nodiscard]] std::span<const Member> membersAtHand() const;
   /// The text of a value in Direct or Plain form, or of Digits.
-  [[nodiscard]] std::string_view bytes() const { return {pointee<char>(), size()}; }
-  [[nodiscard]] std::string_view asDigits() const { return bytes(); }
-  [[nodiscard]] std::int64_t coefficient() const { return static_cast<std::int64_t>(payload_); }
-  [[nodiscard]] std::int32_t exponent() const { return static_cast<std::int32_t>(size()); }
-  [[nodiscard]] double asDouble() const { return std::bit_cast<double>(payload_); }
-  [[nodiscard]] EscapedText& asEscaped() const { return *pointee<EscapedText>(); }
-  [[nodiscard]] SourceContainer& asSource() const { return *pointee<SourceContainer>(); }
-  [[nodiscard]] const XmlElement& asElement() const { return *pointee<XmlElement>(); }
+  [[nodiscard]] std::string_view bytes() const {
+    return {pointee<char>(), size()};
+  }
+  [[nodiscard]] std::string_view asDigits() const {
+    return bytes();
+  }
+  [[nodiscard]] std::int64_t coefficient() const {
+    return static_cast<std::int64_t>(payload_);
+  }
+  [[nodiscard]] std::int32_t exponent() const {
+    return static_cast<std::int32_t>(size());
+  }
+  [[nodiscard]] double asDouble() const {
+    return std::bit_cast<double>(payload_);
+  }
+  [[nodiscard]] EscapedText& asEscaped() const {
+    return *pointee<EscapedText>();
+  }
+  [[nodiscard]] SourceContainer& asSource() const {
+    return *pointee<SourceContainer>();
+  }
+  [[nodiscard]] const XmlElement& asElement() const {
+    return *pointee<XmlElement>();
+  }
 
   /// Whether this is a copy of that very value, rather than an equal one.
   [[nodiscard]] bool isSameAs(const Value& other) const {
@@ -219,7 +289,9 @@ class Value {
   [[nodiscard]] T* pointee() const {
     return reinterpret_cast<T*>(static_cast<std::uintptr_t>(payload_));
   }
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(header_ >> 32); }
+  [[nodiscard]] std::uint32_t size() const {
+    return static_cast<std::uint32_t>(header_ >> 32);
+  }
   [[nodiscard, gnu::noinline]] std::string_view decodedText() const;
 
   // Two whole words: a processor stalls on copying a word that was just written in pieces.

@@ -55,7 +55,7 @@ class Workspace {
     spend(count);
     return arena.allocate<Value>(static_cast<std::size_t>(count));
   }
-  Member* allocateMembers(std::uint64_t count) {
+  [[gnu::always_inline]] Member* allocateMembers(std::uint64_t count) {
     spend(count);
     return arena.allocate<Member>(static_cast<std::size_t>(count));
   }

@@ -53,6 +53,8 @@ class GroupCollector final : public Collector {
     return ticket;
   }
 
+  [[nodiscard]] bool releasesEarly() const override { return grouping_.sorted; }
+
   void recordRejected() override { arrivals_.clear(); }
 
   [[nodiscard]] std::string_view hintOnMemory() const override {

@@ -83,6 +83,8 @@ class TreeCollector final : public Collector {
     if (duplicates_ > 0) warnOfDuplicates(context);
   }
 
+  [[nodiscard]] bool releasesEarly() const override { return false; }
+
   FW_COLD bool take(Context& /*context*/, Value& record, Origin& origin) override {
     if (tree_.isMissing()) return false;
     record = std::exchange(tree_, Value());
