@@ -76,6 +76,8 @@ const testPackage = (project) => (/** @type {string[]} */ args) => {
 /** @type {Record<string, (args: string[]) => void>} */
 const tasks = {
   build,
+  // All that the tests would build on their way, so that they can then run side by side.
+  "build:native": () => buildNative(["fieldwright_tests", "fieldwright_native", "fieldwright_outcomes"]),
   start,
   test,
   "test:e2e": testPackage("e2e"),

@@ -14,7 +14,7 @@ struct FieldFault {
 };
 
 /// The compiled `schema` of an input or output. Its code is in the second module.
-class Contract {
+class FW_CALLED_BY_POINTER Contract {
  public:
   static constexpr std::size_t kMostFaults = 100;
 
