@@ -107,8 +107,8 @@ FW_COLD std::string adviseOnFormat(Context& context, const Value& value, std::st
   }
   if (reads("dmy") || reads("mdy"))
     return "Name the order of day and month: 'dmy' reads 31/12/2024, and 'mdy' reads 12/31/2024.";
-  for (Language language = 1; language < std::size(kLanguages); ++language) {
-    if (reads("any", language))
+  for (std::size_t language = 1; language < std::size(kLanguages); ++language) {
+    if (reads("any", static_cast<Language>(language)))
       return concat({"Name its language: parseTime(x, 'any', 'UTC', '", kLanguages[language], "')."});
   }
   if (text.find_first_of("0123456789") == std::string_view::npos)

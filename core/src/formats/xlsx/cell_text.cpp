@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -138,9 +139,8 @@ std::int64_t millisecondsOf(const SheetNumber& days) {
   for (int place = 0; place < kDecimals; ++place)
     fraction = fraction * 10 + (days.digitAt(days.point + place) - '0');
   const std::int64_t unit = days.count - days.point < kDecimalsOfMillisecond ? kMsPerSecond : 1;
-  const auto units = static_cast<std::int64_t>(static_cast<double>(fraction) * (kMsPerDay / 1e11) /
-                                                   static_cast<double>(unit) +
-                                               0.5);  // NOLINT(bugprone-incorrect-roundings)
+  const std::int64_t units =
+      std::llround(static_cast<double>(fraction) * (kMsPerDay / 1e11) / static_cast<double>(unit));
   return (whole * kMsPerDay + units * unit) * (days.negative ? -1 : 1);
 }
 

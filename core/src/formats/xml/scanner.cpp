@@ -137,7 +137,7 @@ inline bool XmlScanner::mayReadLeaves() const {
   const std::ptrdiff_t size = nameEnd - name;
   if (end - nameEnd < 2 || xmlNameByte(*name) != XmlNameByte::Start) return false;
   if (*nameEnd != '>') {
-    leaf = {between(start, nameEnd + 2), between(name, nameEnd), {nameEnd + 2, 0}};
+    leaf = {between(start, nameEnd + 2), between(name, nameEnd), between(nameEnd + 2, nameEnd + 2)};
     return nameEnd[0] == '/' && nameEnd[1] == '>';
   }
   const char* const text = nameEnd + 1;
