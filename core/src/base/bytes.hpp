@@ -23,8 +23,8 @@
 #define FW_COLD [[gnu::cold]]
 #endif
 
-/// For an interface with one implementation, in the second module. The linker would else call that directly, and
-/// so keep it in the first.
+/// For an interface with one implementation, in the second module. The linker would else call that directly,
+/// and so keep it in the first.
 #ifdef __clang__
 #define FW_CALLED_BY_POINTER [[clang::lto_visibility_public]]
 #else
