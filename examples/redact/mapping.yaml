@@ -13,3 +13,9 @@ steps:
 output:
   format: xml
   preserve: true
+tests:
+  - name: only the person changes; the comment and the quotes stay
+    input: >-
+      <Doc><!-- as sent --><CdtTrfTxInf><Amt Ccy='EUR'>1.50</Amt><Cdtr><Nm>A. Lund</Nm><PstlAdr>Oslo</PstlAdr></Cdtr><CdtrAcct><Id><IBAN>NO0012345678901</IBAN></Id></CdtrAcct></CdtTrfTxInf></Doc>
+    expect: >-
+      <Doc><!-- as sent --><CdtTrfTxInf><Amt Ccy='EUR'>1.50</Amt><Cdtr><Nm>Creditor 1</Nm></Cdtr><CdtrAcct><Id><IBAN>NO****8901</IBAN></Id></CdtrAcct></CdtTrfTxInf></Doc>

@@ -61,7 +61,7 @@ test.each(jobs)("examples/%s gives its expected output, and passes its own tests
   for (const file of outputs) expect(readFileSync(written(file), "utf8"), file).toBe(textOf(file));
   if (!mapping[0].endsWith(".yaml")) return;
   fieldwright("check", "--strict", ...mapping);
-  if (/^tests:/m.test(textOf(mapping[0]))) expect(fieldwright("test", ...mapping)).toMatch(/^ok /);
+  expect(fieldwright("test", ...mapping)).toMatch(/^ok /);
 });
 
 test("every folder with a mapping and an expected output is one of those jobs", () => {
