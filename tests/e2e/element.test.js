@@ -238,6 +238,7 @@ test("the import screen imports a customer's file, and its mapping runs unchange
     email: "ben@example.org",
     customerSince: "2023-11-02",
     creditLimit: 500,
+    plan: "free",
     address: { city: "Dresden", postalCode: "01067" },
   });
 

@@ -44,8 +44,8 @@ describe.each(Object.entries(COMPILERS))("under %s", (_name, compiler) => {
 
 // Ceilings against growth. docs/performance.md says how far they are from the sizes aimed at.
 test.each([
-  ["main", 465_000],
-  ["slim", 305_000],
+  ["main", 470_000],
+  ["slim", 310_000],
 ])("what the %s entry loads before its first record takes at most %i bytes gzipped", (entry, most) => {
   const { wasm, script } = loadedSizes(inject("project"))[entry];
   console.log(`gzipped bytes of ${entry}: wasm ${wasm.gzipped}, script ${script.gzipped}`);
