@@ -31,6 +31,8 @@ function bundled(folder, entries, external) {
     entryPoints: entries.map((name) => join(folder, `${name}.js`)),
     bundle: true,
     splitting: true,
+    // Every entry then reaches these, so they and all that they import are one file.
+    inject: ["api", "compile"].map((name) => join(dist, `${name}.js`)),
     chunkNames: "shared-[hash]",
     outdir: folder,
     external,

@@ -14,15 +14,18 @@ struct Draft {
   std::vector<Draft> children;
   KeyIndex index;
 
-  Projection finish() {
+  Projection finish(Arena& arena) {
     std::vector<Draft*> sorted;
     for (Draft& child : children) sorted.push_back(&child);
     const auto byName = [](const Draft* a, const Draft* b) { return a->node.name < b->node.name; };
     std::make_heap(sorted.begin(), sorted.end(), byName);
     std::sort_heap(sorted.begin(), sorted.end(), byName);
-    for (Draft* child : sorted) node.children.push_back(child->finish());
+    auto* const finished = arena.allocate<Projection>(sorted.size());
+    for (std::size_t at = 0; at < sorted.size(); ++at) finished[at] = sorted[at]->finish(arena);
+    node.name = arena.copy(node.name);
+    node.children = {finished, sorted.size()};
     node.indexChildren();
-    return std::move(node);
+    return node;
   }
 };
 
@@ -32,7 +35,7 @@ class Projector {
  public:
   explicit Projector(const Tree& tree) : tree_(tree) {}
 
-  Projection run() {
+  Projection run(Arena& arena) {
     for (const InputTree& input : tree_.inputs) {
       const Value name = Value::text(input.name.value_or(""));
       if (input.schema) read({&name, input.name ? 1U : 0U}, true);
@@ -41,7 +44,7 @@ class Projector {
     Projection& root = root_.node;
     root.copied = copied_ && !root.kept;
     root.kept = root.kept || copied_;
-    return root_.finish();
+    return root_.finish(arena);
   }
 
   void apply(const StepTree& step, bool& isInput) {
@@ -126,8 +129,8 @@ class Projector {
 
 }  // namespace
 
-Projection projectionOf(const Tree& tree) {
-  return Projector(tree).run();
+Projection projectionOf(const Tree& tree, Arena& arena) {
+  return Projector(tree).run(arena);
 }
 
 }  // namespace fieldwright

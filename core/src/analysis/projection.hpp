@@ -6,6 +6,6 @@
 namespace fieldwright {
 
 /// The parts of an input record that the mapping can tell from their being absent.
-Projection projectionOf(const Tree& tree);
+Projection projectionOf(const Tree& tree, Arena& arena);
 
 }  // namespace fieldwright

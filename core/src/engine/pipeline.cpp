@@ -47,18 +47,17 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
 }
 
 [[gnu::noinline]] bool Pipeline::fitsSchema(const Value& record) {
-  std::optional<Diagnostic> fault = faults_.checkInput(record);
-  if (fault) fault_ = std::move(*fault);
-  return !fault;
+  fault_ = faults_.checkInput(record);
+  return !fault_;
 }
 
 void Pipeline::map(const Value& record, std::string_view source) {
   // The `{}` of `ifEmpty: once` was not read, and is not checked.
   if (faults_.checksInput() && counts.read > 0 && !fitsSchema(record))
-    return reject(std::move(fault_), source);
+    return reject(std::move(*fault_), source);
   if (tracer_) tracer_->startInput(record);
   for (const std::uint32_t slot : plan_.tree.localSlots) context_.slots[slot] = Value();
-  if (!attempt(record, 0, false)) reject(std::move(fault_), source);
+  if (!attempt(record, 0, false)) reject(std::move(*fault_), source);
 }
 
 bool Pipeline::attempt(const Value& record, std::size_t from, bool released) {
@@ -323,7 +322,7 @@ void Pipeline::mapCollected(const Value& record, std::size_t step) {
   }
   if (tracer_) tracer_->startReleased();
   released_ = record;
-  if (!attempt(record, step, true)) reject(std::move(fault_), keepGoing_ ? toJson(released_) : "");
+  if (!attempt(record, step, true)) reject(std::move(*fault_), keepGoing_ ? toJson(released_) : "");
   // Without this, each explode between two groups would multiply the work allowed.
   releasedWork_ += std::min(usual.work, kWorkOfReleasing + context_.limits.work - context_.workLeft());
   if (releasedWork_ / std::max<std::uint64_t>(counts.read, 1) > usual.work)

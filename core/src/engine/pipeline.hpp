@@ -129,7 +129,7 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   Value released_;
   std::vector<Handover> handovers_;
   std::optional<std::string> newStatus_;
-  Diagnostic fault_;
+  std::optional<Diagnostic> fault_;
 };
 
 }  // namespace fieldwright

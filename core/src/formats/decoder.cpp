@@ -79,6 +79,7 @@ void Decoder::end() {
 
 std::optional<std::size_t> Decoder::choose(std::string_view head, bool last) {
   for (const Signature& mark : kMarks) {
+    if (!head.empty() && head[0] != mark.bytes[0]) continue;
     if (head.starts_with(mark.bytes)) {
       useEncoding(mark.encoding);
       return mark.bytes.size();

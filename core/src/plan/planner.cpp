@@ -43,7 +43,7 @@ Planner::Planner(Plan& plan)
       constants_(plan.tree.arena, limitsForConstants(plan), plan.host) {}
 
 void Planner::planAll() {
-  plan_.projection = projectionOf(tree);
+  plan_.projection = projectionOf(tree, plan_.tree.arena);
   plan_.holding = holdingOf(tree);
   planFunctions();
   const std::size_t count = allSteps(tree.steps).size();
@@ -115,13 +115,13 @@ void Planner::planStep(const StepTree& step, PlannedStep& planned) {
   planned.cost += size() - before;
 }
 
-PlannedInput Planner::planInput(const InputTree& input, Projection projection) {
+PlannedInput Planner::planInput(const InputTree& input, const Projection& projection) {
   const Setting& section = input.section;
   PlannedInput planned{
       .name = input.name ? classifiedText(*input.name) : Value(),
       .pointer = arena().copy(section.pointer.text()),
       .encoding = input.spec != nullptr && input.spec->binary ? "" : section["encoding"].text(),
-      .projection = std::move(projection)};
+      .projection = projection};
   if (section["ifEmpty"].text() == "once") planned.ifEmpty = IfEmpty::Once;
   if (section["ifEmpty"].text() == "error") planned.ifEmpty = IfEmpty::Error;
   if (input.spec != nullptr && input.spec->inSecondModule) requireSecondModule();

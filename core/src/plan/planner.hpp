@@ -63,7 +63,7 @@ class Planner {
   void planFunctions();
   void planSteps(std::span<const StepTree> steps, std::size_t after);
   void planStep(const StepTree& step, PlannedStep& planned);
-  PlannedInput planInput(const InputTree& input, Projection projection);
+  PlannedInput planInput(const InputTree& input, const Projection& projection);
 
   // In plan_expression.cpp.
   const Node* planPath(const Expr& path);

@@ -9,7 +9,7 @@ namespace fieldwright {
 namespace {
 
 // Children are sorted, so that a mapping of many fields does not make reading quadratic.
-[[gnu::noinline]] std::size_t placeOf(const std::vector<Projection>& children, std::string_view key) {
+[[gnu::noinline]] std::size_t placeOf(std::span<const Projection> children, std::string_view key) {
   const auto before = [](const Projection& child, std::string_view name) { return child.name < name; };
   return static_cast<std::size_t>(std::lower_bound(children.begin(), children.end(), key, before) -
                                   children.begin());

@@ -2,16 +2,16 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
+#include <span>
 #include <string_view>
-#include <vector>
 
 namespace fieldwright {
 
 /// The parts of an input record that a mapping reads. Lists are transparent: their items share their node.
 struct Projection {
-  std::string name;
-  std::vector<Projection> children;
+  std::string_view name;
+  /// They lie in an arena, so a copy is cheap.
+  std::span<const Projection> children;
   /// The value's own fields or items are looked at.
   bool entered = false;
   /// Everything below may be looked at.
