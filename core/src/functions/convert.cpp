@@ -47,6 +47,9 @@ FW_COLD std::string hintForNumber(const Call& call, NumberReader reader, char de
                                            : ", '.'",
                    ") takes a currency, and (5) or 5- as negative."});
   }
+  constexpr std::string_view kFullWidthLead = "\xEF\xBC";
+  if (text.starts_with(kFullWidthLead))
+    return concat({"Make full-width characters plain first: ", name, "(normalize(x, 'NFKC'))."});
   if (text.ends_with('%')) return "Remove the sign first: number(replace(x, '%', '')).";
   if (text.starts_with('#') || text.find_first_of("0123456789") == std::string_view::npos)
     return "For a text that stands for no value, write try(number(x), null), or list it in CSV input's "
