@@ -67,13 +67,28 @@ function secondFunctions(folder, nm) {
 const namesIn = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
 
 /**
+ * A module as text: all before its own functions, and each of those.
+ * @param {string} file
+ */
+export function disassemble(file) {
+  const wat = outputOf(join(emscriptenPrograms().binaryen, "wasm-dis"), [file, ...FEATURES]);
+  const [head, ...texts] = wat.split("\n (func $");
+  const functions = texts.map((text) => ({
+    name: text.split(/\s/, 1)[0],
+    text,
+    callees: namesIn(text, /call \$([^\s)]+)/g),
+  }));
+  return { head, functions };
+}
+
+/**
  * Binaryen inlines and merges functions, but leaves each pointer's slot in the table as it was.
- * @param {string} wat The module as text.
+ * @param {string} file
  * @param {Set<number>} slots Those that stay.
  */
-function movableFunctions(wat, slots) {
-  const [head, ...bodies] = wat.split("\n (func $");
-  const callees = new Map(bodies.map((body) => [body.split(/\s/, 1)[0], namesIn(body, /call \$([^\s)]+)/g)]));
+function movableFunctions(file, slots) {
+  const { head, functions } = disassemble(file);
+  const callees = new Map(functions.map((each) => [each.name, each.callees]));
   const [, first, table] = /^ \(elem .*?\(i32\.const (\d+)\)(.*)/m.exec(head) ?? [];
   if (!table) throw new SetupError("the module's text has no function table");
   const kept = new Set([
@@ -133,10 +148,7 @@ export function splitWasm(folder, outputs, { keepNames }) {
   const whole = join(folder, "ordered.wasm");
   arrangeWasm(join(folder, "fieldwright.wasm"), whole, { keepNames: true });
   const list = join(folder, "second-functions.txt");
-  writeFileSync(
-    list,
-    movableFunctions(outputOf(join(binaryen, "wasm-dis"), [whole, ...FEATURES]), slots).join("\n"),
-  );
+  writeFileSync(list, movableFunctions(whole, slots).join("\n"));
 
   const options = ["--no-placeholders", ...FEATURES, ...(keepNames ? ["--debuginfo"] : [])];
   const files = ["-o1", outputs.main, "-o2", outputs.importers];

@@ -1,4 +1,4 @@
-// As much of the WebAssembly binary format as splitting a module needs.
+// As much of the WebAssembly binary format as packaging a module needs.
 
 export const Section = { custom: 0, export: 7, element: 9, code: 10, data: 11 };
 const HEADER_SIZE = 8;
@@ -109,6 +109,15 @@ export function dataSection(segments) {
     bytes,
   ]);
   return { id: Section.data, body: Buffer.concat([Buffer.from(encode(segments.length)), ...parts]) };
+}
+
+/**
+ * @param {Buffer[]} bodies
+ * @returns {WasmSection}
+ */
+export function codeSection(bodies) {
+  const parts = bodies.flatMap((body) => [Buffer.from(encode(body.length)), body]);
+  return { id: Section.code, body: Buffer.concat([Buffer.from(encode(bodies.length)), ...parts]) };
 }
 
 /** @param {WasmSection[]} sections */

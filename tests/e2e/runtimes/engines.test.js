@@ -68,7 +68,7 @@ describe.each(Object.keys(ENGINES))("%s", (engine) => {
       await customElements.whenDefined("fieldwright-mapper");
       const element = document.querySelector("fieldwright-mapper");
       element.addEventListener("change", () => {
-        globalThis.changed = element.mapping;
+        document.title = element.mapping;
       });
       element.target = { type: "object", properties: { city: { type: "string" } } };
       element.input = new File(["City,Zip\nDresden,01067\n"], "places.csv");
@@ -78,6 +78,6 @@ describe.each(Object.keys(ENGINES))("%s", (engine) => {
     await tab.click(part, ".expression");
     await tab.press(`${SELECT_ALL}upper(City)${ENTER}`);
     await tab.until(results, "DRESDEN");
-    expect(await tab.evaluate(() => globalThis.changed)).toContain("city: upper(City)");
+    expect(await tab.evaluate(() => document.title)).toContain("city: upper(City)");
   });
 });

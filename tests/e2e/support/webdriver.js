@@ -26,7 +26,12 @@ export const ENGINES = {
   },
   WebKitGTK(port) {
     const driver = required("WebKitWebDriver", "webkit2gtk-driver");
-    return [[required("xvfb-run", "xvfb and xauth"), "--auto-servernum", driver, `--port=${port}`], {}];
+    // Its optimising compiler has had faults (see wasm/toolchain/webkit.js), so that starts early and at a fixed time.
+    const eager = ["JSC_useConcurrentJIT=0", "JSC_thresholdForOMGOptimizeAfterWarmUp=5000"];
+    return [
+      ["env", ...eager, required("xvfb-run", "xvfb and xauth"), "--auto-servernum", driver, `--port=${port}`],
+      {},
+    ];
   },
 };
 
@@ -39,7 +44,11 @@ async function freePort() {
 }
 
 async function send(method, url, body) {
-  const response = await fetch(url, { method, body: body && JSON.stringify(body) });
+  const response = await fetch(url, {
+    method,
+    headers: { "content-type": "application/json" },
+    body: body && JSON.stringify(body),
+  });
   const { value } = await response.json();
   if (!response.ok) throw new Error(`${value.error}: ${value.message}`);
   return value;
@@ -55,6 +64,13 @@ function keystrokes(text) {
       ...[...chord].map((value) => ({ type: "keyDown", value })),
       ...[...chord].reverse().map((value) => ({ type: "keyUp", value })),
     ]);
+}
+
+function centreOf(element) {
+  if (!element) return null;
+  element.scrollIntoView({ block: "center" });
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
 }
 
 /** Starts a browser for this suite's tests, and gives its one tab. */
@@ -86,7 +102,6 @@ export function useWebDriver(engine) {
     post("execute/sync", { script: `return (${action})(...arguments)`, args });
   const until = (action, ...args) =>
     vi.waitUntil(() => evaluate(action, ...args), { timeout: PATIENCE_MS, interval: 200 });
-  const elementId = async (find, args) => Object.values(await until(find, ...args))[0];
   return {
     evaluate,
     until,
@@ -95,7 +110,16 @@ export function useWebDriver(engine) {
       await post("url", { url });
     },
     /** `find` gives the element in the page, or nothing until it is there. */
-    click: async (find, ...args) => post(`element/${await elementId(find, args)}/click`),
+    async click(find, ...args) {
+      // WebKit's own command for this takes an element in a shadow root for hidden.
+      const centre = await until(`(...args) => (${centreOf})((${find})(...args))`, ...args);
+      const actions = [
+        { type: "pointerMove", ...centre },
+        { type: "pointerDown", button: 0 },
+        { type: "pointerUp", button: 0 },
+      ];
+      await post("actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
+    },
     /** Types into whatever has the focus. */
     press: (text) =>
       post("actions", { actions: [{ type: "key", id: "keyboard", actions: keystrokes(text) }] }),
