@@ -197,6 +197,9 @@ describe("the element", () => {
     await mapper.mapping().toContain("sum: number(Betrag, ',')");
 
     await mapper.row("target", "who").locator(".name").click();
+    await page.getByLabel("Expression for who").fill("upper(frist)");
+    await page.keyboard.press("Enter");
+    await mapper.texts(".details .doubt").toEqual([expect.stringContaining("Did you mean 'first'?")]);
     await page.getByLabel("Expression for who").fill("uper(first)");
     await page.keyboard.press("Enter");
     await mapper.texts(".details .fault").toEqual([expect.stringContaining("Did you mean 'upper'?")]);

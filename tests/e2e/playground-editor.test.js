@@ -107,7 +107,7 @@ describe("the mapping editor", () => {
     const undo = (editor) => app.page.locator(`#${editor} .cm-content`).press("ControlOrMeta+z");
     await undo("mapping");
     await app.page.keyboard.press("Tab");
-    expect(await app.page.locator("#mapping .cm-focused").count()).toBe(0);
+    expect(await app.page.locator("#mapping :focus").count()).toBe(0);
     expect(await app.lines("mapping")).toBe(mapping);
 
     await app.write("input", '{"a":3}');

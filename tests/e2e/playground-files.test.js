@@ -105,6 +105,13 @@ describe("files", () => {
     expect(downloads).toEqual([]);
   });
 
+  test("the output of one file is not shown for the next", async () => {
+    const app = await open({ mapping: "steps: []", input: '{"a":1}' });
+    expect(await app.lines("output")).toBe('{"a":1}\n');
+    await app.drop("input", "broken.json", ['{"b":']);
+    expect((await app.lines("output")).trim()).toBe("");
+  });
+
   test("a file is decoded as the command decodes it", async () => {
     const app = await open({ mapping: "steps: []" });
     const bytes = (text, encoding) => [[...Buffer.from(text, encoding)]];

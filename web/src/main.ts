@@ -51,7 +51,11 @@ function showExample(): void {
 
 const workspace: Workspace = new Workspace({
   onOpen() {
-    for (const part of [sample, input, mapping, output, inspector]) part.showOtherWork();
+    for (const part of [sample, input, mapping, inspector]) part.showOtherWork();
+    output.forgetResults();
+  },
+  onReplace() {
+    for (const pane of [output, inspector]) pane.forgetResults();
   },
   onChange() {
     for (const pane of [input, mapping, output, inspector]) pane.showWork();

@@ -34,7 +34,7 @@ std::string_view windowOf(std::string_view text, int from, int to) {
 /// Letters in any case, as far as that leaves the places of the bytes alone.
 bool standsIn(std::string_view part, std::string_view text) {
   const auto alike = [](char a, char b) { return asciiLower(a) == asciiLower(b) || ((a & b & 0x80) != 0); };
-  return !std::ranges::search(text, part, alike).empty() || part.empty();
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), alike) != text.end() || part.empty();
 }
 
 std::size_t longestShared(std::string_view a, std::string_view b) {

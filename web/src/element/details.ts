@@ -72,7 +72,7 @@ function editor(target: Target, tools: Tools, { attempt, doubt, onConfirm }: Tar
 }
 
 export function targetDetails(target: Target, view: TargetView): TemplateResult {
-  const { sources, description, mistake, step, filled, expression, schema } = target;
+  const { sources, description, mistake, warning, step, filled, expression, schema } = target;
   const { tools, onReveal } = view;
   return html`<p class="facts">
       ${heading(target)} ${fact("From", sources.join(", "))}
@@ -82,5 +82,6 @@ export function targetDetails(target: Target, view: TargetView): TemplateResult 
       ${onReveal ? html`<button type="button" class="link" @click=${onReveal}>Show in the mapping</button>` : nothing}
     </p>
     ${view.doubt ? html`<p class="doubt">${view.doubt}</p>` : nothing}
-    ${tools ? editor(target, tools, view) : nothing} ${mistake ? html`<p class="fault">${mistake}</p>` : nothing}`;
+    ${tools ? editor(target, tools, view) : nothing} ${mistake ? html`<p class="fault">${mistake}</p>` : nothing}
+    ${warning ? html`<p class="doubt">${warning}</p>` : nothing}`;
 }

@@ -57,9 +57,13 @@ export class InspectorPane {
     for (const fate of FATES) byId(`next-${fate}`).addEventListener("click", () => this.#goToNext(fate));
   }
 
-  showOtherWork(): void {
+  forgetResults(): void {
     this.picker.record = 1;
     this.#outcome = undefined;
+  }
+
+  showOtherWork(): void {
+    this.forgetResults();
     this.#fieldMap.showOtherWork();
   }
 

@@ -65,7 +65,7 @@ export class OutputPane {
     return this.#tabs.selected === "Table" ? this.#place : undefined;
   }
 
-  showOtherWork(): void {
+  forgetResults(): void {
     this.#outcome = undefined;
   }
 

@@ -121,7 +121,7 @@ export async function draw(job: Job): Promise<Drawing> {
     drawn: picture.drawn,
     lineage,
     output: fieldsOf(written.length > 0 ? written : lenient.flatMap(writtenRecords)),
-    mistakes: mistakes.map((each) => [each, source.locate(each)]),
+    problems: [...mistakes, ...(outcomes?.warnings ?? [])].map((each) => [each, source.locate(each)]),
     locate,
   }).list();
   picture.sources = sources.list();

@@ -35,6 +35,7 @@ export interface TargetFacts {
   schema?: Schema;
   description?: string;
   mistake?: string;
+  warning?: string;
 }
 
 export type Source = Field & SourceFacts;

@@ -19,7 +19,7 @@ export interface TargetClues {
   lineage: Lineage | undefined;
   /** Of the records that the sample gives. */
   output: Fields;
-  mistakes: [Diagnostic, Range | undefined][];
+  problems: [Diagnostic, Range | undefined][];
   locate(pointer: string | undefined): Range | undefined;
 }
 
@@ -81,9 +81,10 @@ export class Targets {
     const isEmpty = expression === (item ? NO_LIST : UNFILLED);
     Object.assign(target, { expression, item, range, filled: isEmpty ? "no" : "drawn" });
     target.isList ||= item !== undefined;
-    const [mistake] =
-      this.#clues.mistakes.find(([, at]) => at && at.start >= range.start && at.start <= range.end) ?? [];
-    if (mistake) target.mistake = sentenceOf(mistake);
+    for (const [problem, at] of this.#clues.problems) {
+      if (at && at.start >= range.start && at.start <= range.end)
+        target[problem.severity === "warning" ? "warning" : "mistake"] ??= sentenceOf(problem);
+    }
 
     // Lineage names input fields alone, and none for a list itself.
     const scopes = scopesOf(target, (key) => this.#tree.get(key));

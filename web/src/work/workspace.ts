@@ -15,6 +15,8 @@ import { EMPTY_WORK, type Slot, TEXTS, type Work } from "./work.ts";
 export interface WorkspaceListener {
   /** Other work has been opened, which has nothing to do with what the editors show. */
   onOpen(): void;
+  /** A file or a new start has come, so the last results no longer belong to the work. */
+  onReplace(): void;
   onChange(): void;
   /** The work's name, or whether it is saved, has changed. */
   onSave(): void;
@@ -84,6 +86,7 @@ export class Workspace {
     const copy = isKept ? addDraft(`${this.name}, before ${before}`, this.work) : undefined;
     if (isKept && !copy && !confirm("There is no room to keep a copy of what this replaces. Go on?")) return;
     this.handles = handles;
+    this.#listener.onReplace();
     this.edit(asEdited(work));
     notify(copy ? `${message} The earlier version is in Drafts.` : message, () => {
       this.handles = earlier.handles;
