@@ -43,6 +43,7 @@ void Reply::addMapper(const Mapper& mapper) {
     json_.push('}');
   }
   json_.push(']');
+  addFlag("outputsAreAlike", plan.outputsAreAlike);
   addFlag("splits", plan.splits);
   addFlag("hasReferences", !plan.references.empty());
   addDiagnostics("warnings", mapper.warnings());

@@ -36,6 +36,9 @@ function partFunctions(functions: unknown): [bodies: unknown, called: Attachment
   return [Object.fromEntries(entries.filter(([, value]) => typeof value !== "function")), called];
 }
 
+/** As text, so that the tables keep their digits. */
+const withOutput = (options: string) => `{"output":{}${options === "{}" ? "" : ","}${options.slice(1)}`;
+
 /** Text that is not JSON from its first key on is most likely YAML. */
 function withYamlHint(error: unknown, text: string): unknown {
   if (!(error instanceof MappingError) || /^\s*(\{\s*"|\[\s*\{\s*"|<|$)/.test(text)) return error;
@@ -56,7 +59,11 @@ export function compilerFor(platform: Platform): Compile {
       ([name, document]) => [name, typeof document === "string" ? document : new Uint8Array(document)],
     );
     try {
-      return new Mapper(await Plan.compile(platform, text, json, { functions, references }), platform);
+      const plan = await Plan.compile(platform, text, json, { functions, references });
+      const plain = plan.description.outputsAreAlike
+        ? await Plan.compile(platform, text, withOutput(json), { functions, references })
+        : plan;
+      return new Mapper(plan, platform, plain);
     } catch (error) {
       throw withYamlHint(error, text);
     }

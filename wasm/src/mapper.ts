@@ -29,6 +29,8 @@ import { parseLines, parseValue } from "./values/parse.ts";
 /** A compiled mapping. Each run owns its state, so runs and streams may interleave. */
 export class Mapper {
   readonly #plan: Plan;
+  /** For the calls that name no outputs. It is the same plan, unless that has several that are alike. */
+  readonly #plain: Plan;
   readonly #platform: Platform | undefined;
   #disposed = false;
   #mapping: Record<string, unknown> | undefined;
@@ -37,8 +39,9 @@ export class Mapper {
   #outputSchemas: Record<string, JsonSchema> | undefined;
 
   /** @internal */
-  constructor(plan: Plan, platform?: Platform) {
+  constructor(plan: Plan, platform?: Platform, plain = plan) {
     this.#plan = plan;
+    this.#plain = plain;
     this.#platform = platform;
   }
 
@@ -60,7 +63,7 @@ export class Mapper {
 
   /** Which input fields each output field comes from. */
   get lineage(): Lineage {
-    this.#lineage ??= JSON.parse(this.#plan.describe("describeLineage")) as Lineage;
+    this.#lineage ??= JSON.parse(this.#plain.describe("describeLineage")) as Lineage;
     return this.#lineage;
   }
 
@@ -97,7 +100,7 @@ export class Mapper {
   map<T = MappedRecord>(records: readonly unknown[], options?: RunOptions): T[] {
     this.#requireOneOutput("map");
     const feeds = [new RecordFeed(records)];
-    const job = new Job(this.#plan, runSettings(options), Flag.recordsIn | Flag.recordsOut);
+    const job = new Job(this.#plain, runSettings(options), Flag.recordsIn | Flag.recordsOut);
     return finish(job, feeds).pieces.flatMap((lines) => parseLines(decodeText(lines))) as T[];
   }
 
@@ -105,7 +108,10 @@ export class Mapper {
   records<T = MappedRecord>(input: Input, options?: RunOptions): Generator<T, Summary> {
     this.#requireOneOutput("records");
     const feeds = documentFeeds(input, this.#inputNames());
-    return iterate(this.#startLater(runSettings(options), flagsFor(input) | Flag.recordsOut), feeds);
+    return iterate(
+      this.#startLater(this.#plain, runSettings(options), flagsFor(input) | Flag.recordsOut),
+      feeds,
+    );
   }
 
   /** Maps one document from a stream of bytes: `body.pipeThrough(mapper.stream())`. In Node it is a Duplex too. */
@@ -116,8 +122,9 @@ export class Mapper {
       });
     }
     const settings = runSettings(options, STREAM_OPTIONS);
-    const places = placesFor(this.#plan.description.outputNames, options?.outputs);
-    const stream = new JobStream(this.#startLater(settings, Flag.streaming), openSinks(places));
+    const plan = options?.outputs ? this.#plan : this.#plain;
+    const places = placesFor(plan.description.outputNames, options?.outputs);
+    const stream = new JobStream(this.#startLater(plan, settings, Flag.streaming), openSinks(places));
     return (this.#platform?.adaptStream?.(stream) ?? stream) as MappingStream & NodeJS.ReadWriteStream;
   }
 
@@ -133,6 +140,7 @@ export class Mapper {
     requireOutsideFunction();
     this.#disposed = true;
     this.#plan.release();
+    this.#plain.release();
   }
 
   [Symbol.dispose](): void {
@@ -145,7 +153,7 @@ export class Mapper {
 
   #requireOneOutput(method: string): void {
     this.#requireUsable();
-    if (this.#plan.description.outputNames.length === 0) return;
+    if (this.#plain.description.outputNames.length === 0) return;
     throw failure("misuse", `${method}() gives one list of records, but the mapping has 'outputs'`, {
       hint: "Use run() and its result's outputs, or stream({ outputs }).",
     });
@@ -162,15 +170,15 @@ export class Mapper {
     return this.#plan.description.inputNames;
   }
 
-  #startLater(settings: JobSettings, flags: number): () => Job {
-    const start = () => new Job(this.#plan, settings, flags).closeWhenDropped();
+  #startLater(plan: Plan, settings: JobSettings, flags: number): () => Job {
+    const start = () => new Job(plan, settings, flags).closeWhenDropped();
     // Only the core can check variables and references, and a mistake in them should throw from the call that
     // made it. References are too costly to read twice.
     if (settings.references) {
       const job = start();
       return () => job;
     }
-    if (settings.variables !== undefined || this.#plan.description.hasReferences) start().close();
+    if (settings.variables !== undefined || plan.description.hasReferences) start().close();
     return start;
   }
 }

@@ -21,6 +21,8 @@ interface Description {
   /** The named ones, and then the main one if there is any. */
   outputs: OutputDescription[];
   outputNames: string[];
+  /** The named outputs of an import all get what the main one does. With the option `output` it has that alone. */
+  outputsAreAlike: boolean;
   hasReferences: boolean;
   /** Its input can be mapped in pieces. */
   splits: boolean;

@@ -118,10 +118,12 @@ class Compilation {
     for (const Setting& name : options_["only"].oneOrMany()) request.only.push_back(name.text());
     request.system = options_["system"].text();
     request.input = options_["input"].value;
+    request.prefersOneOutput = options_["output"].present();
     std::optional<Imported> imported = registry_.import != nullptr ? registry_.import(request) : std::nullopt;
     if (imported) {
       if (report_.failed()) return {};
       sources_ = std::move(imported->sources);
+      plan_.outputsAreAlike = imported->outputsAreAlike;
       return parseMapping(imported->mapping);
     }
     if (isXml)

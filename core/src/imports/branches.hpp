@@ -6,6 +6,7 @@
 #include <span>
 
 #include "imports/flow.hpp"
+#include "imports/import.hpp"
 #include "imports/mapping_builder.hpp"
 
 namespace fieldwright {
@@ -27,6 +28,6 @@ class FlowLowering {
 
 /// One sink is the plain output, and several are named outputs. Without any, the loose ends take their place.
 void lowerWholeFlow(std::span<const FlowStage> stages, const ChosenStages& chosen, FlowLowering& lowering,
-                    MappingBuilder& mapping, Report& report);
+                    MappingBuilder& mapping, const ImportRequest& request);
 
 }  // namespace fieldwright

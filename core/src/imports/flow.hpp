@@ -73,6 +73,8 @@ struct ChosenStages {
   bool isLine = false;
   /// For a whole flow, the stages that get the input.
   std::vector<std::size_t> entries;
+  /// Its sinks all get the same records, though the graph does not show that.
+  bool sinksAreAlike = false;
 };
 
 /// As `chooseLine`, but a flow that is taken whole may branch. Its sources must all feed the same stages.

@@ -31,6 +31,8 @@ struct ImportRequest {
   std::string_view system = {};
   /// The `input` option.
   Value input = {};
+  /// The `output` option is given, so destinations that all get the same records are that one output.
+  bool prefersOneOutput = false;
 };
 
 struct Imported {
@@ -41,6 +43,8 @@ struct Imported {
   std::vector<ImportSource> sources;
   /// See `outlineConfiguration`.
   std::string outline;
+  /// It has named outputs, which all get what the main one does.
+  bool outputsAreAlike = false;
 };
 
 /// Nothing if the configuration has no other system's shape.

@@ -63,6 +63,8 @@ class MappingBuilder {
   /// Lists a name that `only` takes. `group` is the service or stream that it is in.
   void offer(std::string_view name, std::string_view label, std::string_view group, bool supported);
 
+  void noteAlikeOutputs() { imported_.outputsAreAlike = true; }
+
   /// `system` is as the option spells it.
   [[nodiscard]] Imported finish(std::string_view system, std::string_view title);
 

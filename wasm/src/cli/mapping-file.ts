@@ -21,6 +21,8 @@ export interface MappingFile {
   plan: Plan;
   recipe: Recipe;
   reporter: Reporter;
+  /** It has one, and that does not just repeat what `--write` takes. */
+  hasMainOutput: boolean;
   /** Every file that went into it. */
   paths: string[];
 }
@@ -89,7 +91,11 @@ export async function compileMappingFile(
     });
     return { plan, recipe };
   };
-  let compiled = await compile(mapping, asMembers({ only: options.only, system: options.system }));
+  const choice = asMembers({ only: options.only, system: options.system });
+  let compiled = await compile(mapping, choice);
+  const { outputsAreAlike } = compiled.plan.description;
+  if (outputsAreAlike && inputs && !options.write)
+    compiled = await compile(mapping, [...choice, ["output", "{}"]]);
   for (const warning of compiled.plan.description.warnings) console.error(reporter.inMapping(warning));
 
   // Another system's configuration has its named sections only once it is imported.
@@ -109,5 +115,7 @@ export async function compileMappingFile(
     options["input-schema"] ?? [],
     options["output-schema"] ?? [],
   ];
-  return { ...compiled, reporter, paths: paths.flat() };
+  const { outputs, outputNames } = compiled.plan.description;
+  const hasMainOutput = outputs.length > outputNames.length && !(outputsAreAlike && options.write);
+  return { ...compiled, reporter, hasMainOutput, paths: paths.flat() };
 }

@@ -66,8 +66,8 @@ async function mapFiles(
   writes: boolean,
 ): Promise<Summary> {
   stopOnSignals();
-  const { inputNames, outputNames, outputs } = mapping.plan.description;
-  const hasMainOutput = outputs.length > outputNames.length;
+  const { inputNames, outputNames } = mapping.plan.description;
+  const { hasMainOutput } = mapping;
   const feeds = fileFeeds(inputNames, files, options, mapping.paths);
   const inputs = feeds.flatMap((feed) => feed.paths);
   const threads = threadsFor(mapping, options, inputs[0]);

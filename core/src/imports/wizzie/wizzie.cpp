@@ -55,7 +55,8 @@ void lowerPartition(WizzieLowering& out, std::string_view field) {
 class WizzieImporter final : public FlowLowering {
  public:
   WizzieImporter(const ImportRequest& request, MappingBuilder& mapping)
-      : report_(request.report),
+      : request_(request),
+        report_(request.report),
         mapping_(mapping),
         flow_(readWizzieFlow(request, mapping)),
         out_(request, mapping),
@@ -81,7 +82,7 @@ class WizzieImporter final : public FlowLowering {
       if (isPartition) stage.changes = 1;
       if (index < keyReaders_) stage.uses = 1;
     }
-    lowerWholeFlow(flow_.stages, flow_.chosen, *this, mapping_, report_);
+    lowerWholeFlow(flow_.stages, flow_.chosen, *this, mapping_, request_);
   }
 
   void lower(std::size_t position) override {
@@ -120,6 +121,7 @@ class WizzieImporter final : public FlowLowering {
     }
   }
 
+  const ImportRequest& request_;
   Report& report_;
   MappingBuilder& mapping_;
   WizzieFlow flow_;
