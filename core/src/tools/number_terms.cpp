@@ -52,7 +52,9 @@ void addMultiples(Workbench& bench, const Number& base, std::string_view step, b
     const Number rounded = changed(base, expression, cost, [&](const Value& value) {
       return multiply(context, roundTo(context, divide(context, value, size), 0, rounding), size);
     });
-    if (!sameNumbers(rounded.values, base.values)) numbers.push_back(rounded);
+    const auto isLeft = [](const Value& value) { return value.isNumber() && toDouble(value) != 0; };
+    if (!sameNumbers(rounded.values, base.values) && std::ranges::any_of(rounded.values, isLeft))
+      numbers.push_back(rounded);
     if (!asRange || (mode != Rounding::Floor && mode != Rounding::Ceiling)) continue;
     const bool up = mode == Rounding::Floor;
     for (const Value& distance : {size, add(context, size, Value::integer(-1)), Value::integer(1)}) {
@@ -83,17 +85,6 @@ std::string inGroups(std::string text, std::string_view mark) {
   return text;
 }
 
-/// Whether its first significant digits stand in the text, whatever marks are among them.
-bool mayStandIn(Workbench& bench, const Value& number, std::string_view text) {
-  if (!number.isNumber()) return false;
-  std::string wanted(text);
-  std::string digits(textOf(bench.context, number));
-  for (std::string* each : {&wanted, &digits}) std::erase_if(*each, [](char byte) { return !isDigit(byte); });
-  digits.erase(0, digits.find_first_not_of('0'));
-  digits.erase(digits.find_last_not_of('0') + 1);
-  return !wanted.empty() && wanted.find(digits) != std::string::npos;
-}
-
 int sharedPlaces(const Texts& texts, char mark) {
   int shared = 0;
   for (const std::string_view text : texts) {
@@ -104,6 +95,25 @@ int sharedPlaces(const Texts& texts, char mark) {
     shared = places;
   }
   return shared;
+}
+
+/// Of a spelling, these stand together among the digits of a text, whatever marks are between them.
+bool hasDigitsOf(const Texts& spelt, const Texts& wanted, const std::vector<std::size_t>& rows) {
+  const auto startsWithDigits = [](const char* at, const char* end, std::string_view digits) {
+    for (const char digit : digits) {
+      if (!isDigit(digit)) continue;
+      while (at != end && !isDigit(*at)) ++at;
+      if (at == end || *at++ != digit) return false;
+    }
+    return true;
+  };
+  for (const std::size_t row : rows) {
+    const char* at = wanted[row].data();
+    const char* const end = endOf(wanted[row]);
+    while (at != end && !(isDigit(*at) && startsWithDigits(at, end, spelt[row]))) ++at;
+    if (at == end || spelt[row].empty()) return false;
+  }
+  return true;
 }
 
 class NumberSpeller {
@@ -121,12 +131,11 @@ class NumberSpeller {
 
   void offerAll() {
     constexpr int kMostPlaces = 6;
-    Spelling plain{concat({"text(", bare_, ")"}), 0, Texts(number_.values.size())};
-    for (const std::size_t row : rows_)
-      plain.texts[row] = bench_.keep(writeFixed(bench_, number_.values[row], -1));
+    Spelling plain{concat({"text(", bare_, ")"}), 0, number_.texts};
     if (offer(plain)) terms_.back().number = bare_;
     offerForms(plain, concat({"replace(", plain.expression, ", '.', ',')"}), false);
-    for (int places = 0; places <= kMostPlaces; ++places) offerFixed(plain, places);
+    for (int places = 0; places <= kMostPlaces && offerFixed(plain, places); ++places) {
+    }
   }
 
  private:
@@ -156,8 +165,9 @@ class NumberSpeller {
     return true;
   }
 
-  /// With that many places; or, if some rows have more, with at least that many.
-  void offerFixed(const Spelling& plain, int places) {
+  /// With that many places; or, if some rows have more, with at least that many. False if more cannot fit
+  /// either.
+  bool offerFixed(const Spelling& plain, int places) {
     const std::string count = concat({", ", std::to_string(places)});
     // `fixed` rounds by itself.
     const bool absorbs = places > 0 && bare_.starts_with("round(") && bare_.ends_with(count + ")");
@@ -173,7 +183,8 @@ class NumberSpeller {
         fixed.texts[row] = bench_.keep(writeFixed(bench_, value, places));
       }
     }
-    if (longer && fixed.texts == plain.texts) return;
+    if (!hasDigitsOf(fixed.texts, wanted_, rows_)) return false;
+    if (longer && fixed.texts == plain.texts) return true;
     if (longer) {
       fixed.expression = concat(
           {"if(", bare_, " == round(", bare_, count, "), ", fixed.expression, ", ", plain.expression, ")"});
@@ -182,6 +193,7 @@ class NumberSpeller {
     offer(fixed);
     offerForms(fixed, longer ? concat({"replace(", fixed.expression, ", '.', ',')"}) : call + ", ',')",
                !longer);
+    return true;
   }
 
   void offerForms(const Spelling& spelling, std::string withComma, bool evenPlaces) {
@@ -197,6 +209,8 @@ class NumberSpeller {
 
   /// A run of digits after the decimal mark is skipped, if it could be long enough to be taken for groups.
   void offerGrouped(const Spelling& spelling, std::string_view decimalMark, std::string_view usual) {
+    const auto hasGroups = [&](std::size_t row) { return std::abs(toDouble(number_.values[row])) >= 1000; };
+    if (std::ranges::none_of(rows_, hasGroups)) return;
     const bool isShort =
         spelling.expression.starts_with("fixed(") && std::ranges::all_of(rows_, [&](auto row) {
           const std::string_view text = spelling.texts[row];
@@ -227,6 +241,7 @@ class NumberSpeller {
             return each.insert(sign, width - std::min(width, size), '0');
           });
       if (padded.texts == spelling.texts) continue;
+      if (!hasDigitsOf(padded.texts, wanted_, rows_)) break;
       padded.expression =
           concat({number_.hasSign ? concat({"if(", bare_, " < 0, '-', '') & "}) : "", "padStart(",
                   wholePart ? concat({"split(", digits, ", '.')[0]"}) : digits, ", ", std::to_string(width),
@@ -297,11 +312,13 @@ void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t
   }
 }
 
-void addNumberTerms(Workbench& bench, const Number& number, const Texts& wanted,
+void addNumberTerms(Workbench& bench, Number& number, const Texts& wanted,
                     const std::vector<std::size_t>& rows, std::vector<Term>& terms) {
-  if (std::ranges::all_of(
-          rows, [&](std::size_t row) { return mayStandIn(bench, number.values[row], wanted[row]); }))
-    NumberSpeller(bench, number, wanted, rows, terms).offerAll();
+  for (std::size_t row = number.texts.size(); row < number.values.size(); ++row) {
+    const Value& value = number.values[row];
+    number.texts.push_back(value.isNumber() ? bench.keep(writeFixed(bench, value, -1)) : "");
+  }
+  if (hasDigitsOf(number.texts, wanted, rows)) NumberSpeller(bench, number, wanted, rows, terms).offerAll();
 }
 
 }  // namespace fieldwright::tools

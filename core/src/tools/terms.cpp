@@ -2,6 +2,7 @@
 #include "tools/terms.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/utf8.hpp"
 #include "text/casing.hpp"
@@ -14,6 +15,8 @@ namespace {
 constexpr std::size_t kFurtherRows = 16;
 constexpr std::size_t kLongestCut = 300;
 constexpr std::size_t kMostFieldsCut = 4;
+/// The others are only taken whole.
+constexpr std::size_t kMostFieldsWithWindows = 10;
 constexpr int kOpenEnd = INT32_MAX;
 
 using Rows = std::vector<std::size_t>;
@@ -65,10 +68,11 @@ class PiecePicker {
            std::ranges::any_of(rows_, [&](std::size_t row) { return !term.texts[row].empty(); });
   }
 
-  /// The term, and the stretches of it between fixed positions, each in any case.
+  void offerWhole(const Term& term, const Field& field) { offerWindow(term, field, 0, kOpenEnd); }
+
+  /// The stretches of the term between fixed positions, each in any case.
   void offerWindows(const Term& term, const Field& field) {
     constexpr int kFarthest = 40;
-    offerWindow(term, field, 0, kOpenEnd);
     std::size_t longest = 0;
     for (const std::size_t row : rows_) longest = std::max(longest, term.texts[row].size());
     if (longest > kLongestCut || term.isFinal) return;
@@ -148,6 +152,9 @@ class PiecePicker {
     const bool whole = from == 0 && to == kOpenEnd;
     // Punctuation is written as it is.
     if ((classes & 3) == 0 && !(whole && base.level == 0)) return true;
+    const bool isInitial = from == 0 && classes == 2 && base.level < 2;
+    const bool weak = size < 2 * rows_.size() && !isInitial && !(whole && base.level < 2);
+    if (weak && !whole && base.level > 1) return true;
     const auto sameLength = [&](std::size_t row) {
       return base.texts[row].size() == base.texts[rows_[0]].size();
     };
@@ -164,18 +171,18 @@ class PiecePicker {
                                        to == kOpenEnd ? "" : ", " + std::to_string(to), ")"}),
                        cost, [&](std::string_view text) { return windowOf(text, from, to); });
     if (whole) term.number = base.number;
-    const bool isInitial = from == 0 && classes == 2 && base.level < 2;
-    term.weak = size < 2 * rows_.size() && !isInitial && !(whole && base.level < 2);
+    term.weak = weak;
     if (term.weak) term.cost += 12;
     const bool plain = keep(term, field, whole ? nullptr : &base);
     if ((classes & 2) == 0) return true;
     const std::string& x = term.expression;
-    keep(mapped(term, concat({"upper(", x, ")"}), 4,
-                [&](auto text) { return upperCase(bench_.context, text); }),
-         field, &term);
-    keep(mapped(term, concat({"lower(", x, ")"}), 4,
-                [&](auto text) { return lowerCase(bench_.context, text); }),
-         field, &term);
+    for (const std::string_view casing : {"upper", "lower"}) {
+      const auto cased = [&](std::string_view text) {
+        return (casing == "upper" ? upperCase : lowerCase)(bench_.context, text);
+      };
+      if (wanted_[rows_[0]].find(cased(term.texts[rows_[0]])) != std::string_view::npos)
+        keep(mapped(term, concat({casing, "(", x, ")"}), 4, cased), field, &term);
+    }
     if (plain || !whole) return true;
     const Term first =
         mapped(term, concat({"upper(substring(", x, ", 0, 1)) & lower(substring(", x, ", 1))"}), 11,
@@ -278,11 +285,21 @@ std::vector<Term> TermMaker::piecesOf(const Texts& wanted, const Rows& rows, con
   PiecePicker picker(scope_, wanted, rows, examples_);
   const bool hasDigits =
       std::ranges::all_of(rows, [&](std::size_t row) { return hasAnyOf(wanted[row], kDigits); });
+  // No part explains the texts more simply than a whole field in another case does.
+  const bool isRecased =
+      !ranking.empty() && std::ranges::any_of(std::array{upperCase, lowerCase}, [&](auto change) {
+        const Texts& texts = scope_.fields[ranking[0].second].texts;
+        return std::ranges::all_of(rows,
+                                   [&](std::size_t row) {
+                                     return change(scope_.bench.context, texts[row]) == wanted[row];
+                                   }) &&
+               std::ranges::any_of(rows, [&](std::size_t row) { return texts[row] != wanted[row]; });
+      });
   for (std::size_t rank = 0; rank < ranking.size(); ++rank) {
     const Field& field = scope_.fields[ranking[rank].second];
     Stock& stock = stocks_[ranking[rank].second];
     const std::size_t before = picker.pieces.size();
-    const bool near = rank < kMostFieldsCut && ranking[rank].first <= ranking[0].first / 3;
+    const bool near = !isRecased && rank < kMostFieldsCut && ranking[rank].first <= ranking[0].first / 3;
     if (near && !stock.cut && std::ranges::all_of(stock.parts[0].texts, [](auto text) {
           return text.size() <= kLongestCut && findInvalidUtf8(text) == kNotFound;
         })) {
@@ -294,7 +311,8 @@ std::vector<Term> TermMaker::piecesOf(const Texts& wanted, const Rows& rows, con
     }
     for (const Term& part : stock.parts) {
       if (part.level > 0 && !near) break;
-      picker.offerWindows(part, field);
+      picker.offerWhole(part, field);
+      if (rank < kMostFieldsWithWindows) picker.offerWindows(part, field);
       if (hasDigits && part.level < 2) picker.offerPadded(part, field);
     }
     picker.offerTimes(stock.times);
@@ -303,7 +321,7 @@ std::vector<Term> TermMaker::piecesOf(const Texts& wanted, const Rows& rows, con
       addSlotTerms(scope_.bench, stock.clock, wanted, rows, slots);
       picker.offerTimes(slots);
     }
-    for (const Number& number : stock.numbers) {
+    for (Number& number : stock.numbers) {
       if (hasDigits) addNumberTerms(scope_.bench, number, wanted, rows, picker.pieces);
     }
     // Of two fields that fit, the one with the like name is meant.

@@ -49,6 +49,8 @@ class TermMaker {
     int places = 0;
     /// It only makes sense beside the other end of its range.
     bool endsRange = false;
+    /// Its values as `text` writes them, once they have been needed.
+    Texts texts = {};
   };
   /// A time with a time of day.
   struct Clock {
@@ -86,7 +88,7 @@ void addSlotTerms(Workbench& bench, const TermMaker::Clock& clock, const Texts& 
 void addNumbers(const Scope& scope, const Term& term, bool isNumber, std::size_t examples,
                 std::vector<TermMaker::Number>& numbers);
 /// Adds its spellings, if it may be one of the numbers in each wanted text.
-void addNumberTerms(Workbench& bench, const TermMaker::Number& number, const Texts& wanted,
+void addNumberTerms(Workbench& bench, TermMaker::Number& number, const Texts& wanted,
                     const std::vector<std::size_t>& rows, std::vector<Term>& terms);
 
 }  // namespace fieldwright::tools
