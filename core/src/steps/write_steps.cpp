@@ -26,7 +26,9 @@ class SelectObjectStep final : public Step {
     const Value object = object_.result(context);
     if (!object.isObject()) {
       object_.failType(context, object, "select needs an object",
-                       "To keep one field, write select: { name: expression }.");
+                       object.isAbsent()
+                           ? "To pass over such records, filter them first; to keep them, add ?? {}."
+                           : "To keep one field, write select: { name: expression }.");
     }
     context.record = object;
     return Flow::Next;

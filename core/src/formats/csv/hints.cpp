@@ -12,6 +12,9 @@ std::string_view hintOnDialect(const CsvMisfit& misfit) {
   if (misfit.quoting.quote == '"' && shapeOfCsvRow(row, misfit.delimiter, {'\''}).cells == misfit.expected &&
       row.find('\'') != std::string_view::npos)
     return R"(If cells are in single quotes, set `quote: "'"`. )";
+  // Only quotes let a row go on past a line end.
+  if (misfit.delimiter == '\t' && row.find('\n') < row.size() - 1)
+    return R"(A quote has joined several lines; if quotes are plain text in this file, set `quote: ""`. )";
   return hintOnEscape(row, misfit.delimiter, misfit.quoting);
 }
 
