@@ -56,6 +56,7 @@ const tests = [...cases(), ...examples()].map((test) => ({
   options: JSON.stringify({
     tables: test.tables,
     limits: test.limits,
+    references: test.references,
     only: test.only && [test.only].flat(),
   }),
   document: documentOf(test),

@@ -23,6 +23,11 @@ describe("inspect", () => {
     expect((await inspect(document)).input).toEqual(input);
   });
 
+  test("refuses a format that is no text, and finds one that is null", async () => {
+    await expect(inspect("<r/>", { format: 1.5 })).rejects.toThrow("must be text, not 1.5");
+    expect((await inspect("<r><a>1</a></r>", { format: null })).input.format).toBe("xml");
+  });
+
   test("says what text holds, and gives a schema that the records satisfy", async () => {
     const document = "price;day;zip;note\n1.234,50;15.03.2024;01234;\n80,00;02.04.2024;55512;late\n";
 
@@ -83,6 +88,18 @@ describe("suggest with an example", () => {
     for (const lines of readSamples("columns.txt")) fields.push(await scoreTask(lines, { suggest, run }));
 
     expect(shareRight(fields)).toBeGreaterThanOrEqual(0.9);
+  });
+
+  test("finds one number among many that round alike", async () => {
+    const rowOf = (step) =>
+      Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`k${at}`, at * step + 0.25]));
+    const rows = [3, 7, 11].map(rowOf);
+
+    const { fields } = await suggest(JSON.stringify(rows), {
+      example: rows.map(({ k9 }) => ({ v: k9.toFixed(3) })),
+    });
+
+    expect(fields[0].expression).toBe("fixed(k9, 3)");
   });
 
   test("maps lists item by item", async () => {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "json/json.hpp"
+#include "record/operations.hpp"
 #include "tools/readings.hpp"
 #include "tools/records_path.hpp"
 
@@ -78,10 +79,14 @@ class Surveyor {
 
   Survey survey() {
     const Value named = given_.field("format");
+    if (!named.isText() && !named.isAbsent())
+      fail(Code::BadOption, {"the input's format must be text, not ", previewValue(named)});
     const std::string_view format = named.isText() ? named.asText() : formatOf(head_);
     input_ = bench_.object({{"format", bench_.text(format)}});
     if (given_.isObject()) {
-      for (const Member& member : given_.members()) input_ = bench_.with(input_, member.name(), member.value);
+      for (const Member& member : given_.members()) {
+        if (!member.value.isNull()) input_ = bench_.with(input_, member.name(), member.value);
+      }
     }
     if (format == "xlsx" && isOpen("sheet")) findSheet();
     if (format == "csv" || format == "xlsx") findTable();

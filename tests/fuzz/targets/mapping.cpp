@@ -61,7 +61,9 @@ bool checkMapping(const Input& input) {
   Arena arena;
   const Value options = parseObject(arena, optionsText);
   const std::string only = options.field("only").isList() ? "\"only\":" + toJson(options.field("only")) : "";
-  const std::optional<Mapper> mapper = tryCompile(configuration, cappedOptions(options, only));
+  const Value references = options.field("references");
+  const std::optional<Mapper> mapper =
+      tryCompile(configuration, cappedOptions(options, only), nullptr, references);
   if (!mapper) {
     if (const std::optional<Imported> imported = lower(configuration, options))
       requireSoundLowering(*imported, options);
@@ -73,7 +75,8 @@ bool checkMapping(const Input& input) {
   requireWellFormed(*mapper, run);
   if (keepsRecordsApart(mapper->mapping())) requireCountsAddUp(run);
 
-  const std::optional<Mapper> native = tryCompile(mapper->mapping(), cappedOptions(options));
+  const std::optional<Mapper> native =
+      tryCompile(mapper->mapping(), cappedOptions(options), nullptr, references);
   require(native.has_value(), {"the native form compiles\n", mapper->mapping()});
   requireSame(mapper->mapping(), native->mapping(), "the native form is its own native form");
   const Transcript again = transcribe(*native, document);

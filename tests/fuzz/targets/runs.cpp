@@ -88,9 +88,13 @@ std::string cappedOptions(const Value& options, std::string_view more) {
 }
 
 std::optional<Mapper> tryCompile(std::string_view mapping, std::string_view options,
-                                 std::vector<Diagnostic>* refusal) {
+                                 std::vector<Diagnostic>* refusal, const Value& references) {
+  CompileOptions all{std::string(options)};
+  for (const Member& each : references.isObject() ? references.members() : std::span<const Member>()) {
+    if (each.value.isText()) all.references.push_back({std::string(each.name()), each.value.asText(), true});
+  }
   try {
-    return Mapper::compile(mapping, options);
+    return Mapper::compileWith(mapping, all);
   } catch (const Error& error) {
     requireExplained(error.diagnostics());
     if (refusal != nullptr) *refusal = error.diagnostics();
@@ -100,9 +104,17 @@ std::optional<Mapper> tryCompile(std::string_view mapping, std::string_view opti
 
 Transcript transcribe(const Mapper& mapper, std::string_view document, std::size_t chunkSize) {
   std::vector<std::string_view> unread(std::max<std::size_t>(mapper.inputNames().size(), 1), document);
-  Run run = mapper.start({.now = kFixedNow, .seed = 0, .keepGoing = true, .reportLogs = true});
   Transcript transcript;
   transcript.outputs.resize(mapper.outputNames().size());
+  std::optional<Run> started;
+  try {
+    started.emplace(mapper.start({.now = kFixedNow, .seed = 0, .keepGoing = true, .reportLogs = true}));
+  } catch (const Error& error) {
+    transcript.failure = error.diagnostics()[0].code;
+    require(transcript.failure == "missing_reference", {"a run starts: ", error.what()});
+    return transcript;
+  }
+  Run& run = *started;
   std::uint64_t rejects = 0;
   try {
     for (Run::State state = Run::State::NeedsInput; state != Run::State::Done;) {
@@ -166,8 +178,10 @@ void requireWellFormed(const Mapper& mapper, const Transcript& run) {
   if (!run.failure.empty()) return;
   std::uint64_t lines = 0;
   bool isAllLines = true;
+  const auto has = [&](std::string_view key) { return mapper.mapping().find(key) != std::string::npos; };
+  const bool copiesLenientText = has(R"("preserve":true)") && has(R"("lenient":true)");
   const auto check = [&](std::string_view format, std::string_view output) {
-    requireFormat(format, output);
+    if (!copiesLenientText) requireFormat(format, output);
     isAllLines = isAllLines && format == "ndjson";
     lines += static_cast<std::uint64_t>(std::ranges::count(output, '\n'));
   };

@@ -20,7 +20,7 @@ std::string cappedOptions(const Value& options, std::string_view more = {});
 
 /// Nothing if the mapping is refused, and then `refusal` says why.
 std::optional<Mapper> tryCompile(std::string_view mapping, std::string_view options,
-                                 std::vector<Diagnostic>* refusal = nullptr);
+                                 std::vector<Diagnostic>* refusal = nullptr, const Value& references = {});
 
 struct Transcript {
   std::string output;
