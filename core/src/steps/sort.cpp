@@ -127,20 +127,20 @@ class SortCollector final : public Collector {
   /// A merge sort, as std::stable_sort takes memory that is not counted and much more code.
   void sort(Context& context) {
     const std::size_t size = pile_->records.size();
-    Pile::Held** from = pile_->records.data();
-    auto** to = pile_->arena.allocate<Pile::Held*>(size);
+    sort(context, {pile_->records.data(), size}, pile_->arena.allocate<Pile::Held*>(size));
+  }
+
+  /// It finishes one half before the other, while those records are in the cache.
+  void sort(Context& context, std::span<Pile::Held*> records, Pile::Held** spare) {
+    if (records.size() < 2) return;
+    const auto middle = records.begin() + std::ssize(records) / 2;
+    sort(context, {records.begin(), middle}, spare);
+    sort(context, {middle, records.end()}, spare);
     const auto inOrder = [&](const Pile::Held* a, const Pile::Held* b) {
       return precedes(context, a->keys, b->keys);
     };
-    for (std::size_t width = 1; width < size; width *= 2) {
-      for (std::size_t start = 0; start < size; start += 2 * width) {
-        const std::size_t middle = std::min(start + width, size);
-        std::merge(from + start, from + middle, from + middle, from + std::min(middle + width, size),
-                   to + start, inOrder);
-      }
-      std::swap(from, to);
-    }
-    if (from != pile_->records.data()) std::copy_n(from, size, to);
+    std::copy(spare, std::merge(records.begin(), middle, middle, records.end(), spare, inOrder),
+              records.begin());
   }
 
   void keepWanted(Context& context) {
