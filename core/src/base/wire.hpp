@@ -14,6 +14,9 @@ class WireWriter {
  public:
   template <typename T>
   void put(const T& plain) {
+#ifndef __wasm__  // There Value spells out its copy, which is still one of its bytes.
+    static_assert(std::is_trivially_copyable_v<T>);
+#endif
     static_assert(std::is_trivially_destructible_v<T>);
     bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
   }

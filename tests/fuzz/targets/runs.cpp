@@ -37,6 +37,14 @@ void takeOutput(const Run& run, Transcript& transcript, std::uint64_t& rejects) 
   }
 }
 
+void requireLenientJson(std::string_view output) {
+  static const Mapper reader = Mapper::compile(R"({"input":{"lenient":true},"steps":[{"filter":false}]})",
+                                               R"({"limits":{"depth":1024}})");
+  const Transcript read = transcribe(reader, output);
+  require(read.failure.empty() && read.counts.rejected == 0,
+          {"the output is lenient JSON: ", read.remarks, output});
+}
+
 void requireFormat(std::string_view format, std::string_view output) {
   if (format == "source") return;
   require(findInvalidUtf8(output) == std::string_view::npos, {"the output is UTF-8\n", output});
@@ -181,7 +189,7 @@ void requireWellFormed(const Mapper& mapper, const Transcript& run) {
   const auto has = [&](std::string_view key) { return mapper.mapping().find(key) != std::string::npos; };
   const bool copiesLenientText = has(R"("preserve":true)") && has(R"("lenient":true)");
   const auto check = [&](std::string_view format, std::string_view output) {
-    if (!copiesLenientText) requireFormat(format, output);
+    copiesLenientText&& format == "json" ? requireLenientJson(output) : requireFormat(format, output);
     isAllLines = isAllLines && format == "ndjson";
     lines += static_cast<std::uint64_t>(std::ranges::count(output, '\n'));
   };
