@@ -13,7 +13,7 @@ import { bundleCommand, bundleElement, bundleEntries, esbuild } from "./bundle.j
 import { buildWasm } from "./cmake.js";
 import { ensurePackages, runPackage } from "./packages.js";
 import { announce, root, SetupError } from "./shell.js";
-import { arrangeWasm, disassemble, splitWasm } from "./split.js";
+import { arrangeWasm, splitWasm } from "./split.js";
 import { keepCatchesApart } from "./webkit.js";
 
 const dist = join(root, "dist");
@@ -139,14 +139,14 @@ export function buildModules() {
   const files = { main: join(dist, "fieldwright.wasm"), importers: join(dist, "importers.wasm") };
   packageWasm(join(folder, "fieldwright.wasm"), files.importers, (options) => {
     splitWasm(folder, files, options);
-    for (const file of Object.values(files)) keepCatchesApart(file, disassemble(file).functions);
+    for (const file of Object.values(files)) keepCatchesApart(file);
     embed(join(dist, "wasm-base64.js"), files);
   });
   if (!withSlim) return;
   const slim = join(dist, "slim", "slim.wasm");
   packageWasm(join(folder, "slim.wasm"), slim, (options) => {
     arrangeWasm(join(folder, "slim.wasm"), slim, options);
-    keepCatchesApart(slim, disassemble(slim).functions);
+    keepCatchesApart(slim);
     embed(join(dist, "slim", "slim-base64.js"), { main: slim });
   });
 }

@@ -1,6 +1,7 @@
 // WebKit's optimising compiler (seen in 2.50) gives a `catch` the wrong locals when that `catch` comes with a SIMD
 // function that was inlined into one without SIMD. It inlines only short functions, so those are padded.
 import { readFileSync, writeFileSync } from "node:fs";
+import { disassemble } from "./split.js";
 import { codeSection, openSection, readSections, Section, writeSections } from "./wasm-file.js";
 
 /** Well above the 200 bytes that WebKit 2.50 inlines. */
@@ -8,11 +9,9 @@ const NEVER_INLINED = 512;
 const NOP = 0x01;
 const SIMD = /\bv128\b|\([if]\d+x\d+\./;
 
-/**
- * @param {string} file
- * @param {{ name: string, text: string, callees: string[] }[]} functions Its own, in order.
- */
-export function keepCatchesApart(file, functions) {
+/** @param {string} file */
+export function keepCatchesApart(file) {
+  const { functions } = disassemble(file);
   const sections = readSections(readFileSync(file));
   const reader = openSection(sections, Section.code);
   const bodies = reader.list(() => reader.block());

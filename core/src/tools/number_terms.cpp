@@ -134,7 +134,8 @@ class NumberSpeller {
     Spelling plain{concat({"text(", bare_, ")"}), 0, number_.texts};
     if (offer(plain)) terms_.back().number = bare_;
     offerForms(plain, concat({"replace(", plain.expression, ", '.', ',')"}), false);
-    for (int places = 0; places <= kMostPlaces && offerFixed(plain, places); ++places) {
+    for (int places = 0; places <= kMostPlaces; ++places) {
+      if (!offerFixed(plain, places)) break;
     }
   }
 

@@ -2,7 +2,6 @@
 #include "tools/terms.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/utf8.hpp"
 #include "text/casing.hpp"
@@ -53,6 +52,16 @@ unsigned classesIn(std::string_view text) {
   for (const char byte : text)
     classes |= isDigit(byte) ? 1 : isAsciiLetter(byte) || (byte & 0x80) != 0 ? 2 : byte == ' ' ? 4 : 8;
   return classes;
+}
+
+/// Whether `upper` or `lower` of the texts gives the wanted ones, and is needed for that.
+bool differsOnlyInCase(Context& context, const Texts& texts, const Texts& wanted, const Rows& rows) {
+  const auto gives = [&](auto change) {
+    return std::ranges::all_of(rows,
+                               [&](std::size_t row) { return change(context, texts[row]) == wanted[row]; });
+  };
+  return (gives(upperCase) || gives(lowerCase)) &&
+         std::ranges::any_of(rows, [&](std::size_t row) { return texts[row] != wanted[row]; });
 }
 
 class PiecePicker {
@@ -287,14 +296,8 @@ std::vector<Term> TermMaker::piecesOf(const Texts& wanted, const Rows& rows, con
       std::ranges::all_of(rows, [&](std::size_t row) { return hasAnyOf(wanted[row], kDigits); });
   // No part explains the texts more simply than a whole field in another case does.
   const bool isRecased =
-      !ranking.empty() && std::ranges::any_of(std::array{upperCase, lowerCase}, [&](auto change) {
-        const Texts& texts = scope_.fields[ranking[0].second].texts;
-        return std::ranges::all_of(rows,
-                                   [&](std::size_t row) {
-                                     return change(scope_.bench.context, texts[row]) == wanted[row];
-                                   }) &&
-               std::ranges::any_of(rows, [&](std::size_t row) { return texts[row] != wanted[row]; });
-      });
+      !ranking.empty() &&
+      differsOnlyInCase(scope_.bench.context, scope_.fields[ranking[0].second].texts, wanted, rows);
   for (std::size_t rank = 0; rank < ranking.size(); ++rank) {
     const Field& field = scope_.fields[ranking[rank].second];
     Stock& stock = stocks_[ranking[rank].second];

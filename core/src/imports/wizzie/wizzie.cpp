@@ -56,7 +56,6 @@ class WizzieImporter final : public FlowLowering {
  public:
   WizzieImporter(const ImportRequest& request, MappingBuilder& mapping)
       : request_(request),
-        report_(request.report),
         mapping_(mapping),
         flow_(readWizzieFlow(request, mapping)),
         out_(request, mapping),
@@ -117,12 +116,11 @@ class WizzieImporter final : public FlowLowering {
         lowerPartition(out_, action.setting.text());
       }
     } catch (Failure& failure) {
-      report_.add(action.setting, std::move(failure.diagnostic));
+      request_.report.add(action.setting, std::move(failure.diagnostic));
     }
   }
 
   const ImportRequest& request_;
-  Report& report_;
   MappingBuilder& mapping_;
   WizzieFlow flow_;
   WizzieLowering out_;
