@@ -26,11 +26,11 @@ set(hot_files
     kernel/base/arena kernel/base/buffer kernel/base/input_buffer kernel/base/key_index
     kernel/engine/engine kernel/engine/pipeline kernel/engine/source
     kernel/formats/json/line_reader
-    kernel/json/parser kernel/json/writer
+    kernel/json/layouts kernel/json/parser kernel/json/writer
     kernel/number/short_decimal
     kernel/record/cells
-    kernel/runtime/call_node kernel/runtime/comparison kernel/runtime/edits kernel/runtime/operator_nodes
-    kernel/runtime/path_node kernel/runtime/value_nodes
+    kernel/runtime/call_node kernel/runtime/comparison kernel/runtime/edits kernel/runtime/json_selection
+    kernel/runtime/operator_nodes kernel/runtime/path_node kernel/runtime/value_nodes
     kernel/value/projection kernel/value/value kernel/value/workspace
     packs/csv/rows packs/csv/shortcut
     packs/record-sets/group/aggregate packs/record-sets/group/collector packs/record-sets/group/totals
@@ -41,7 +41,7 @@ set(hot_files
     packs/record-sets/storage/packed_values
     packs/reports/window packs/reports/window/running
     packs/schema/text_formats packs/schema/validator
-    packs/time/read
+    packs/time/fixed_layout packs/time/read
     packs/xlsx-writer/cells
     packs/xlsx/cell_text packs/xlsx/sheet
     packs/xml/capture packs/xml/element_writer packs/xml/scanner packs/xml/values
@@ -50,7 +50,7 @@ set(warm_files
     kernel/base/json_tokens kernel/base/utf8
     kernel/formats/json/document_reader kernel/formats/json/extent kernel/formats/json/output
     kernel/formats/json/record_boundary
-    kernel/functions/convert kernel/functions/ordering kernel/functions/presence
+    kernel/functions/convert kernel/functions/number kernel/functions/ordering kernel/functions/presence
     kernel/json/structural_index
     kernel/number/arithmetic kernel/number/decimal kernel/number/parse
     kernel/record/compare kernel/record/copy
@@ -114,9 +114,10 @@ if(EMSCRIPTEN)
   endforeach()
   list(REMOVE_ITEM sources ${hot} ${warm})
   set_source_files_properties(src/kernel/json/structural_index.cpp PROPERTIES COMPILE_OPTIONS "${fieldwright_drop_virtuals}")
-  fieldwright_core_part(fieldwright_hot -O2 ${hot})
-  fieldwright_core_part(fieldwright_warm -Os ${warm})
+  # Of a template that is not inlined, the linker keeps the first copy. So the smallest comes first.
   fieldwright_core_part(fieldwright_cold -Oz ${sources})
+  fieldwright_core_part(fieldwright_warm -Os ${warm})
+  fieldwright_core_part(fieldwright_hot -O2 ${hot})
 else()
   fieldwright_core_part(fieldwright_objects "" ${sources})
 endif()

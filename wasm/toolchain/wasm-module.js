@@ -18,6 +18,8 @@ import { keepCatchesApart } from "./webkit.js";
 
 const Kind = { function: 0, table: 1, memory: 2, global: 3, tag: 4 };
 const FUNCTION_NAMES = 1;
+/** Embind calls it only to name a type that was never bound, and it would bring in printf. */
+const UNUSED_EXPORT = "__getTypeName";
 
 /** @param {Buffer} file With the names of its functions. */
 export function readModule(file) {
@@ -39,19 +41,20 @@ export function readModule(file) {
   });
   const nameSection = openSection(sections, "name");
   while (nameSection.number() !== FUNCTION_NAMES) nameSection.block();
-  const names = new Reader(nameSection.block());
+  const namesReader = new Reader(nameSection.block());
+  const names = new Map(namesReader.list(() => [namesReader.number(), String(namesReader.block())]));
   return {
     sections,
     imports,
     // These three are by a function's index.
     types: [...imports.map(({ type }) => type), ...itemsOf(Section.function, (reader) => reader.number())],
     code: [...imports.map(() => undefined), ...itemsOf(Section.code, (reader) => readCode(reader.block()))],
-    names: new Map(names.list(() => [names.number(), String(names.block())])),
+    names,
     exports: itemsOf(Section.export, (reader) => ({
       name: String(reader.block()),
       kind: reader.number(),
       index: reader.number(),
-    })),
+    })).filter(({ kind, index }) => kind !== Kind.function || names.get(index) !== UNUSED_EXPORT),
     table: readTable(sections),
     data: readData(sections),
   };

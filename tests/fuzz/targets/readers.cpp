@@ -64,6 +64,21 @@ class ReaderUnderTest {
                 "members left as text are the same members");
   }
 
+  /// Reading by the layouts of earlier records must give what reading by tokens does.
+  void requireLayoutsChangeNothing() const {
+    for (const std::string_view rest :
+         {R"x("steps":[{"select":{"a":"try(a[0].b[*], 0)","id":"id"}}])x",
+          R"("steps":[{"remove":["b.a","id"]}])", R"("output":{"format":"json","indent":1})",
+          R"x("steps":[{"select":{"all":"$..a"}}])x"}) {
+      const std::optional<Mapper> mapper = with(rest);
+      if (!mapper) continue;
+      const Transcript byLayouts = transcribe(*mapper, document_, SIZE_MAX, Projecting::Always);
+      const Transcript byTokens = transcribe(*mapper, document_, SIZE_MAX, Projecting::AlwaysWithoutLayouts);
+      requireSame(byTokens.output, byLayouts.output, "layouts give the same records");
+      requireSame(byTokens.remarks, byLayouts.remarks, "layouts give the same faults");
+    }
+  }
+
   /// Without steps `preserve` copies the document. With some, its output reads back as the edited records.
   void requirePreserving(std::string_view format, std::string_view edits, bool readsBack) const {
     const std::string output = concat({R"("output":{"preserve":true,"format":")", format, "\"}"});
@@ -125,6 +140,7 @@ bool checkJson(const Input& input) {
   if (!run) return false;
   reader.requireProjectionChangesNothing();
   reader.requireVerbatimChangesNothing();
+  reader.requireLayoutsChangeNothing();
   reader.requireLenientChangesNothing(*run);
   reader.requirePreserving("json", R"x("steps":[{"filter":"$recordNo % 3 != 1"},{"set":{"b":1}}])x", true);
   static_cast<void>(reader.copy(kWithParent));

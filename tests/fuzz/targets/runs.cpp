@@ -125,13 +125,15 @@ std::optional<Mapper> tryCompile(std::string_view mapping, std::string_view opti
   }
 }
 
-Transcript transcribe(const Mapper& mapper, std::string_view document, std::size_t chunkSize) {
+Transcript transcribe(const Mapper& mapper, std::string_view document, std::size_t chunkSize,
+                      Projecting projecting) {
   std::vector<std::string_view> unread(std::max<std::size_t>(mapper.inputNames().size(), 1), document);
   Transcript transcript;
   transcript.outputs.resize(mapper.outputNames().size());
   std::optional<Run> started;
   try {
-    started.emplace(mapper.start({.now = kFixedNow, .seed = 0, .keepGoing = true, .reportLogs = true}));
+    started.emplace(Internals::start(
+        mapper, {.now = kFixedNow, .seed = 0, .keepGoing = true, .reportLogs = true}, projecting));
   } catch (const Error& error) {
     transcript.failure = error.diagnostics()[0].code;
     require(transcript.failure == "missing_reference", {"a run starts: ", error.what()});

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/source.hpp"
 #include "fieldwright/fieldwright.hpp"
 #include "value/value.hpp"
 
@@ -34,7 +35,8 @@ struct Transcript {
 };
 
 /// Gives the document to each of the mapper's inputs, `chunkSize` bytes at a time.
-Transcript transcribe(const Mapper& mapper, std::string_view document, std::size_t chunkSize = SIZE_MAX);
+Transcript transcribe(const Mapper& mapper, std::string_view document, std::size_t chunkSize = SIZE_MAX,
+                      Projecting projecting = Projecting::AfterFirstRecords);
 
 /// Runs the document whole, and requires the same of it in chunks.
 Transcript transcribeInChunks(const Mapper& mapper, std::string_view document);

@@ -26,7 +26,9 @@ TEST_CASE("random mappings give the same with projection off and from the first 
       ++compiled;
       const std::string document = random.document(format, 8);
       INFO(mapper->mapping(), "\n", document);
-      CHECK(inOneGo(*mapper, document, Projecting::Always) == inOneGo(*mapper, document, Projecting::Never));
+      const std::string plain = inOneGo(*mapper, document, Projecting::Never);
+      CHECK(inOneGo(*mapper, document, Projecting::Always) == plain);
+      CHECK(inOneGo(*mapper, document, Projecting::AlwaysWithoutLayouts) == plain);
     }
     CHECK_MESSAGE(compiled > kMappingsPerStep / 2, "too few mappings with ", std::string(step->verb),
                   " compiled");
@@ -91,6 +93,60 @@ TEST_CASE("a plan splits only if no record depends on those before it") {
         R"({"limit":1})", R"({"switch":[{"steps":[{"distinct":"a"}]}]})", R"({"sort":"a"})",
         R"({"group":{"by":{"a":"a"},"into":"l"}})"}) {
     CHECK_MESSAGE(!splits(steps), std::string(steps));
+  }
+}
+
+void checkAgainstPlainWay(std::string_view mapping, std::string_view options, std::string_view document) {
+  INFO(std::string(mapping), " ", std::string(options));
+  const Mapper mapper = Mapper::compile(mapping, {std::string(options)});
+  CHECK(inOneGo(mapper, document, Projecting::Always) == inOneGo(mapper, document, Projecting::Never));
+}
+
+TEST_CASE("a last select that writes its own JSON gives what the writer would") {
+  const std::string start = R"({"a":1,"b":"x"}
+{}
+{"a":null,"b":true}
+{"a":"q\"\u00e9\n","b":-1.50}
+{"b":"a text that is longer than a block, and is repeated in the output"}
+{"a":2,"b":"bad"}
+)";
+  for (const char* last : {R"({"a":3})", R"({"a":[1,{"c":2}]})", R"({"a":1e400})"}) {
+    const std::string document = concat({start, last, "\n", start});
+    for (const char* fields :
+         {R"("x":"a","y":"b")", R"("a key that is longer than a block":"b","é":"b","z":"b")",
+          R"-("x":"a","y":"a * 1.5","z":"upper(text(b))")-", R"-("x":"b","y":"if(a == 2, float(a) / 3, a)")-",
+          R"("`q\"`":"a")", R"("x.y":"a")"}) {
+      for (const char* output :
+           {R"("format":"ndjson")", R"("format":"json")", R"("format":"json","records":"/r")",
+            R"("format":"json","indent":1)", R"("format":"json","single":true)",
+            R"-("format":"json","records":"/r","tail":{"n":"count()"})-"}) {
+        const std::string mapping =
+            concat({R"({"steps":[{"select":{)", fields, R"(}}],"output":{)", output, "}}"});
+        for (const char* limits : {"{}", R"({"recordBytes":120})", R"({"work":16})"})
+          checkAgainstPlainWay(mapping, concat({R"({"limits":)", limits, "}"}), document);
+      }
+    }
+  }
+  checkAgainstPlainWay(
+      R"-({"steps":[{"explode":"l"},{"switch":[{"when":"l > 1","steps":[{"select":{"x":"6 / (l - 3)"}}]}]}]})-",
+      "{}", R"({"l":[1,2]} {"l":[2,1,3]} {"l":[4,0]})");
+}
+
+TEST_CASE("totals that are added at once are those that wait for the record to pass") {
+  RandomMappings random(9);
+  std::string document = measurements(random);
+  for (const char* number :
+       {"4611686018427387903", "4611686018427387903", "0.000000000000000000001", "null", "[1,2]", "2"})
+    document += concat({R"({"k":"k0","i":1,"n":)", number, "}\n"});
+  for (const char* before :
+       {"", R"({"set":{"n":"[1, n]"}},{"explode":"n"},)", R"({"filter":"i % 3 == 1"},)"}) {
+    for (const char* rest :
+         {R"-("fields":{"x":"[count(), sum(n), avg(n), count(i > 9)]"})-",
+          R"-("fields":{"x":"[sum(i), min(n), sum(n), collect(i)]"})-",
+          R"-("fields":{"x":"[count(), max(n)]"})-", R"-("fields":{"x":"sum(n)"},"into":"all")-"}) {
+      checkAgainstPlainWay(concat({R"({"steps":[)", before, R"({"group":{"by":{"k":"k"},)", rest, "}}]}"}),
+                           "{}", document);
+    }
   }
 }
 

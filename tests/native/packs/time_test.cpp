@@ -37,6 +37,33 @@ struct TimeFixture {
   }
 };
 
+TEST_CASE_FIXTURE(TimeFixture, "time: a pattern of fixed widths reads as it does when it is walked") {
+  const Zone zone = Zone::find(context, "+05:30").value();
+  int read = 0;
+  for (const auto& [pattern, sample] : {std::pair{"yyyy/MM/dd HH:mm", "2024/02/29 23:59"},
+                                        {"dd.MM.yyyy", "30.11.0001"},
+                                        {"yyyyMMddHHmmss", "19991231200059"},
+                                        {"HH'h'mm MM-dd-uuuu", "14h00 10-20-2023"},
+                                        {"yyyy年MM月dd", "2023年02月28"},
+                                        {"yyyy-MM-dd ss", "2023-02-28 07"}}) {
+    const TimePattern fixed(pattern);
+    // An optional section gives the pattern no fixed width.
+    const TimePattern walked(concat({pattern, "['!']"}));
+    for (std::size_t at = 0; at < std::string_view(sample).size(); ++at) {
+      for (const char byte : std::string_view("0123456789 +-/:.a")) {
+        std::string text = sample;
+        text[at] = byte;
+        const ParsedTime parsed = fixed.parse(context, text, zone);
+        const ParsedTime expected = walked.parse(context, text, zone);
+        CHECK_MESSAGE((parsed.status == expected.status && show(parsed) == show(expected)), pattern, " ",
+                      text);
+        read += parsed.ok() ? 1 : 0;
+      }
+    }
+  }
+  CHECK(read > 300);
+}
+
 TEST_CASE_FIXTURE(TimeFixture, "time: nearby instants do not ask the host again") {
   const Zone zone = Zone::find(context, "Test/Zone").value();
   for (std::int64_t time = 0; time < kMsPerDay; time += kMsPerHour) CHECK(zone.offsetAt(context, time) == 0);

@@ -164,9 +164,9 @@ void checkOutcome(const Case& test, const Mapper& mapper, const Outcome& outcome
 }
 
 void checkProjected(const Case& test, const Mapper& mapper, const Outcome& usual) {
-  for (const Projecting projecting : {Projecting::Never, Projecting::Always}) {
-    INFO(std::string(projecting == Projecting::Never ? "with projection off"
-                                                     : "with projection from the first record"));
+  for (const Projecting projecting :
+       {Projecting::Never, Projecting::Always, Projecting::AlwaysWithoutLayouts}) {
+    INFO("with the projecting ", static_cast<int>(projecting));
     const Outcome other = test.run(mapper, Case::kWhole, projecting);
     CHECK(other.output == usual.output);
     CHECK(other.outputs == usual.outputs);

@@ -81,8 +81,13 @@ class Transcript {
 }  // namespace
 
 std::string inOneGo(const Mapper& mapper, std::string_view document, Projecting projecting) {
+  return inChunks(mapper, document, document.size() + 1, projecting);
+}
+
+std::string inChunks(const Mapper& mapper, std::string_view document, std::size_t size,
+                     Projecting projecting) {
   Transcript transcript(mapper, projecting);
-  transcript.write(document);
+  for (std::size_t at = 0; at <= document.size(); at += size) transcript.write(document.substr(at, size));
   // Only a record that is read whole can tell which names are near a misspelt one.
   return transcript.finish(projecting == Projecting::AfterFirstRecords);
 }

@@ -14,6 +14,10 @@ namespace fieldwright::testing {
 std::string inOneGo(const Mapper& mapper, std::string_view document,
                     Projecting projecting = Projecting::AfterFirstRecords);
 
+/// The same for a document that arrives `size` bytes at a time.
+std::string inChunks(const Mapper& mapper, std::string_view document, std::size_t size,
+                     Projecting projecting);
+
 /// Asserts that pieces of the document's second half give the same. Returns how many pieces were taken.
 std::size_t checkInPieces(const Mapper& mapper, std::string_view document, std::size_t pieceSize);
 

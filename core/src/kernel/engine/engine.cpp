@@ -35,7 +35,7 @@ FW_COLD void noteInput(const Source& source, Diagnostic& diagnostic) {
 FW_COLD Engine::Engine(std::shared_ptr<const Plan> plan, const RunOptions& options, Projecting projecting)
     : plan_(std::move(plan)),
       context_(arena_, options.streaming ? plan_->streamLimits : plan_->tree.limits, plan_->host),
-      pipeline_(*plan_, prepared(context_, *plan_, options), options),
+      pipeline_(*plan_, prepared(context_, *plan_, options), options, projecting != Projecting::Never),
       backlog_(context_),
       sideBySide_(plan_->inputs[0].name.isText() && !options.recordsIn),
       traced_(options.trace.value_or(UINT64_MAX)),
@@ -187,7 +187,7 @@ bool Engine::isSimple() const {
   Source& source = *sources_[0];
   context_.origin.parent.reset();
   for (;;) {
-    const ReadResult result = source.next();
+    const ReadResult result = source.nextInline();
     if (result != ReadResult::Record || source.record.parent) return follow(result);
     ++pipeline_.counts.read;
     mapInline(source.record, &source);

@@ -23,7 +23,7 @@ Faults::Faults(const Plan& plan, Context& context, bool allErrors) : plan_(plan)
   for (const InputTree& input : plan.tree.inputs) checksInput_ = checksInput_ || input.schema;
 }
 
-std::optional<Diagnostic> Faults::checkInput(const Value& record) {
+[[gnu::noinline]] bool Faults::checkInput(const Value& record, std::optional<Diagnostic>& first) {
   found_.clear();
   context_.restoreWork();
   for (const InputTree& input : plan_.tree.inputs) {
@@ -37,7 +37,9 @@ std::optional<Diagnostic> Faults::checkInput(const Value& record) {
       found_.push_back(std::move(failure.diagnostic));
     }
   }
-  return found_.empty() ? std::nullopt : std::optional(takeFirst());
+  if (found_.empty()) return true;
+  first = takeFirst();
+  return false;
 }
 
 FW_COLD void Faults::addInputFaults(const InputTree& input, const Value& record) {

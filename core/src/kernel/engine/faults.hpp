@@ -17,8 +17,8 @@ class Faults {
 
   /// Whether some input has a schema.
   [[nodiscard]] bool checksInput() const { return checksInput_; }
-  /// The first fault of a record that was just read.
-  std::optional<Diagnostic> checkInput(const Value& record);
+  /// For a record that was just read. False if it has a fault, of which `first` then gets the first.
+  bool checkInput(const Value& record, std::optional<Diagnostic>& first);
   /// Fails unless `context.record` satisfies the schema, which that output must have.
   void checkOutput(std::size_t output);
   /// For a failure at that step, while the context is as the failure left it.

@@ -6,6 +6,7 @@
 #include "engine/diagnostics.hpp"
 #include "formats/json/json_formats.hpp"
 #include "json/json.hpp"
+#include "runtime/json_selection.hpp"
 #include "runtime/reference.hpp"
 
 namespace fieldwright {
@@ -16,7 +17,7 @@ constexpr std::uint64_t kWorkOfReleasing = 20;
 
 }  // namespace
 
-FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions& options)
+FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions& options, bool takesShortcuts)
     : plan_(plan),
       context_(context),
       keepGoing_(options.keepGoing),
@@ -36,29 +37,29 @@ FW_COLD Pipeline::Pipeline(const Plan& plan, Context& context, const RunOptions&
     PackGate().require(tracing, {"trace()"});
     tracer_ = tracing->tracer(plan, context, *options.trace);
   }
+  startsRecords_ = faults_.checksInput() || tracer_ || !plan.tree.localSlots.empty();
+  takesShortcuts = takesShortcuts && !tracer_;
+  if (const Sink& main = sinks_.back();
+      takesShortcuts && main.writer && !main.format->single && !plan.tree.outputs.back().schema)
+    jsonSeparator_ = main.writer->jsonSeparator;
   if (!plan.holding.collects) return;
+  // Keeping a variable may fail, a lookup may take a record back, and one of several records may fail the
+  // rest.
+  bool isFinal = takesShortcuts && plan.tree.variables.empty() && plan.indexes.empty();
   for (const PlannedStep& planned : plan.steps) {
     const auto& collector = collectors_.emplace_back(planned.step->collector(context));
     releasesEarly_ = releasesEarly_ || (collector && collector->releasesEarly());
+    if (collector) collector->addsAtOnce = isFinal;
+    isFinal = isFinal && passesRecordOn(planned.role);
   }
 }
 
-[[gnu::noinline]] bool Pipeline::fitsSchema(const Value& record) {
-  fault_ = faults_.checkInput(record);
-  return !fault_;
-}
-
-void Pipeline::map(const InputRecord& input) {
-  const Value& record = input.value;
-  const std::string_view source = input.source;
-  suspicion_ = input.suspicion;
+bool Pipeline::startRecord(const Value& record) {
   // The `{}` of `ifEmpty: once` was not read, and is not checked.
-  if (faults_.checksInput() && counts.read > 0 && !fitsSchema(record))
-    return reject(std::move(*fault_), source);
+  if (faults_.checksInput() && counts.read > 0 && !faults_.checkInput(record, fault_)) return false;
   if (tracer_) tracer_->startInput(record);
   for (const std::uint32_t slot : plan_.tree.localSlots) context_.slots[slot] = Value();
-  if (!attempt(record, 0, false)) reject(std::move(*fault_), source);
-  suspicion_ = nullptr;
+  return true;
 }
 
 bool Pipeline::attempt(const Value& record, std::size_t from, bool released) {
@@ -112,6 +113,12 @@ void Pipeline::runSteps(std::size_t step) {
       context_.site = site;
       if (suspicion_ != nullptr) refuseSuspect(planned.tree);
       if (collects(planned.role)) return handOver(step);
+      const JsonSelection* selection = planned.step->jsonSelection;
+      if (selection != nullptr && jsonSeparator_ != 0 && next_ == plan_.steps.size() &&
+          suspicion_ == nullptr && sinks_.back().written > 0) {
+        if (writeSelected(*selection)) return;
+        continue;
+      }
       const Flow flow = planned.step->apply(context_, *this);
       if (flow == Flow::Filtered) {
         ++counts.filtered;
@@ -129,6 +136,26 @@ void Pipeline::runSteps(std::size_t step) {
   if (sinks_.back().writer) return write(sinks_.size() - 1);
   ++counts.filtered;
   if (tracer_) tracer_->noteFiltered(step);
+}
+
+// False if the record is only selected, and is still to be written. Inlined, it would swell a frame that
+// recurs.
+[[gnu::noinline]] bool Pipeline::writeSelected(const JsonSelection& selection) {
+  Sink& sink = sinks_.back();
+  const std::size_t start = sink.bytes.size();
+  if (jsonSeparator_ == ',') sink.bytes.push(',');
+  if (const Value record = selection.write(context_, sink.bytes); !record.isMissing()) {
+    sink.bytes.truncate(start);
+    context_.record = record;
+    // The next records are likely to be alike.
+    jsonSeparator_ = 0;
+    return false;
+  }
+  if (jsonSeparator_ == '\n') sink.bytes.push('\n');
+  step_ = next_;
+  context_.site = &plan_.tree.outputs.back().site;
+  countWritten(sink, start);
+  return true;
 }
 
 void Pipeline::emit(const Value& record, std::size_t position, std::size_t count) {
@@ -169,10 +196,11 @@ FW_COLD void Pipeline::runNested(const Value& part, std::size_t position, Nested
 }
 
 void Pipeline::handOver(std::size_t step) {
-  const Value prepared = collectors_[step]->prepare(context_);
   const std::vector<std::uint32_t>& held = plan_.holding.heldSlots;
   const std::vector<std::uint32_t>& declared = plan_.holding.variables.held[step];
   Value* const locals = context_.allocateItems(held.size() + declared.size());
+  const Value prepared = collectors_[step]->prepare(context_);
+  if (prepared.isMissing()) return;
   std::size_t count = 0;
   for (const std::uint32_t slot : held) locals[count++] = context_.slots[slot];
   for (const std::uint32_t slot : declared) locals[count++] = context_.slots[slot];
@@ -192,12 +220,16 @@ void Pipeline::write(std::size_t output) {
   }
   const std::size_t start = sink.bytes.size();
   sink.writer->write(context_, sink.written, sink.bytes);
-  ++sink.written;
-  ++counts.written;
   if (tracer_) {
     sink.bytes.truncate(start);
     tracer_->noteWritten(step_);
   }
+  countWritten(sink, start);
+}
+
+[[gnu::always_inline]] inline void Pipeline::countWritten(Sink& sink, std::size_t start) {
+  ++sink.written;
+  ++counts.written;
   waitingBytes_ += sink.bytes.size() - start;
   checkPending(waitingBytes_ - waitingBefore_);
 }

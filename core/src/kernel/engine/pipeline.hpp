@@ -17,10 +17,15 @@ namespace fieldwright {
 /// Takes records through the steps to the writers. A record has all its effects or, if rejected, none.
 class Pipeline final : private Downstream, public Surroundings::Receiver {
  public:
-  Pipeline(const Plan& plan, Context& context, const RunOptions& options);
+  /// Without `takesShortcuts`, each step does its own work and no other's.
+  Pipeline(const Plan& plan, Context& context, const RunOptions& options, bool takesShortcuts);
 
   /// Maps a record whose origin is in the context.
-  void map(const InputRecord& input);
+  [[gnu::always_inline]] void map(const InputRecord& input) {
+    suspicion_ = input.suspicion;
+    if ((startsRecords_ && !startRecord(input.value)) || !attempt(input.value, 0, false)) rejectMapped(input);
+    suspicion_ = nullptr;
+  }
   /// Counts and reports a bad record; throws unless the run is to go on.
   void reject(Diagnostic&& diagnostic, std::string_view source);
   /// Maps one record that the step `first`, or a later one, has stopped holding back. False if there is none.
@@ -86,12 +91,15 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   };
 
   // If one of these two is false, `fault_` says why.
-  bool fitsSchema(const Value& record);
+  [[gnu::noinline]] bool startRecord(const Value& record);
   /// With `released`, the record comes out of the step `from`, rather than goes in.
   bool attempt(const Value& record, std::size_t from, bool released);
+  void rejectMapped(const InputRecord& input);
   void runSteps(std::size_t step);
+  bool writeSelected(const JsonSelection& selection);
   /// Rejects a suspect record, unless the step keeps nothing of it. Null stands for an output.
   void refuseSuspect(const StepTree* step) const;
+  void countWritten(Sink& sink, std::size_t start);
   void runApart(const Value& record, std::size_t from);
   void handOver(std::size_t step);
   void accept();
@@ -122,6 +130,10 @@ class Pipeline final : private Downstream, public Surroundings::Receiver {
   bool copiesInput_ = false;
   bool preserves_ = false;
   bool releasesEarly_ = false;
+  /// Whether `startRecord` has anything to do.
+  bool startsRecords_ = false;
+  /// That of the main output's writer, while a last `select` may write for it.
+  char jsonSeparator_ = 0;
   std::unique_ptr<Tracer> tracer_;
   /// By step; empty if no step holds records.
   std::vector<std::unique_ptr<Collector>> collectors_;

@@ -82,6 +82,10 @@ FW_COLD void Pipeline::undo(Failure& failure, const Counts& before) {
   fault_ = std::move(diagnostic);
 }
 
+FW_COLD void Pipeline::rejectMapped(const InputRecord& input) {
+  reject(std::move(*fault_), input.source);
+}
+
 FW_COLD void Pipeline::reject(Diagnostic&& diagnostic, std::string_view source) {
   const bool unreadable = diagnostic.record == 0;
   // What failed first may only be a symptom.

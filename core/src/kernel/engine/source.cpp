@@ -21,10 +21,11 @@ FW_COLD Source::Source(const Plan& plan, const PlannedInput& input, Context& con
       format_(recordLines ? recordLinesInput() : *input.format),
       recordLines_(recordLines),
       projection_(recordLines ? plan.projection : input.projection),
-      kept_(projection_.kept) {
-  projectFrom_ = projecting == Projecting::Never    ? UINT64_MAX
-                 : projecting == Projecting::Always ? 0
-                                                    : kRecordsReadWhole;
+      kept_(projection_.kept),
+      settles_(projecting != Projecting::AlwaysWithoutLayouts) {
+  projectFrom_ = projecting == Projecting::Never               ? UINT64_MAX
+                 : projecting == Projecting::AfterFirstRecords ? kRecordsReadWhole
+                                                               : 0;
   projection_.kept = true;
   projection_.unabridged = projecting == Projecting::Never;
 }
@@ -69,6 +70,7 @@ bool Source::isBetweenRecords() const {
 
 FW_COLD ReadResult Source::closeDocument() {
   reader_.reset();
+  isSteady_ = false;
   return lastDocument_ ? ReadResult::End : ReadResult::NeedsInput;
 }
 
@@ -99,17 +101,13 @@ ReadResult Source::read() {
   }
   if (recordCount == projectFrom_) {
     projection_.kept = kept_;
+    projection_.settled = settles_;
     projectFrom_ = UINT64_MAX;
   }
   record.fault.reset();
   record.parent.reset();
-  record.suspicion = nullptr;
-  record.start = nullptr;
-  context_.restoreWork();
-  const ReadResult result = reader_->next(record);
-  if (result != ReadResult::Record) return stopAt(result);
-  ++recordCount;
-  return result;
+  isSteady_ = projectFrom_ == UINT64_MAX && !skipsBadDocuments;
+  return readRecord();
 }
 
 FW_COLD ReadResult Source::stopAt(ReadResult result) {

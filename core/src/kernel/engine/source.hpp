@@ -9,11 +9,13 @@
 
 namespace fieldwright {
 
-/// When a reader starts to leave out what the mapping does not read. It never changes a result.
+/// When a reader starts to leave out what the mapping does not read, and to rely on the layout of earlier
+/// records. It never changes a result.
 enum class Projecting : std::uint8_t {
   /// The first records are read whole, so that a misspelt path can be told the names that were there.
   AfterFirstRecords,
   Always,
+  AlwaysWithoutLayouts,
   Never,
 };
 
@@ -32,6 +34,10 @@ class Source {
   /// start.
   [[nodiscard]] bool isBetweenRecords() const;
   ReadResult next() { return skipsBadDocuments ? readOrAbandon() : read(); }
+  /// The same, with one call fewer for most records.
+  [[gnu::always_inline]] ReadResult nextInline() {
+    return isSteady_ && !record.fault && !record.parent ? readRecord() : next();
+  }
 
   const PlannedInput& planned;
   InputBuffer text;
@@ -47,6 +53,15 @@ class Source {
  private:
   void startDocument();
   ReadResult read();
+  [[gnu::always_inline]] ReadResult readRecord() {
+    record.suspicion = nullptr;
+    record.start = nullptr;
+    context_.restoreWork();
+    const ReadResult result = reader_->next(record);
+    if (result != ReadResult::Record) return stopAt(result);
+    ++recordCount;
+    return result;
+  }
   ReadResult readOrAbandon();
   /// For any result of the reader but a record.
   ReadResult stopAt(ReadResult result);
@@ -62,6 +77,7 @@ class Source {
   /// Until then its root is `kept`, whether or not it really is.
   Projection projection_;
   bool kept_;
+  bool settles_;
   std::optional<Decoder> decoder_;
   std::unique_ptr<Reader> reader_;
   bool lastDocument_ = false;
@@ -69,6 +85,8 @@ class Source {
   bool abandoned_ = false;
   /// The document is known to be in no format that is refused by name.
   bool startChecked_ = false;
+  /// Nothing is left to do before the next record of this document.
+  bool isSteady_ = false;
   /// Why the document ends early.
   std::optional<Diagnostic> breach_;
 };

@@ -59,6 +59,8 @@ struct DocumentStart {
 }  // namespace
 
 bool refuseForeignFormat(std::string_view head, bool ended, bool orText) {
+  // A run for each small JSON document would spend a twentieth of its time here.
+  if (!head.empty() && (head[0] == '{' || head[0] == '[')) return true;
   DocumentStart start{head};
   for (const ForeignFormat& format : kForeignFormats) {
     if ((format.isText && !orText) || !start.take(format.signature)) continue;

@@ -27,6 +27,23 @@ void expandJson(SourceContainer& container);
 void writeJson(Workspace& workspace, const Value& value, Buffer& out, unsigned indent = 0,
                unsigned level = 0);
 
+/// Appends text, a number, a boolean or null.
+void writeJsonScalar(const Value& value, Buffer& out);
+
+/// Whether a value's bytes are its JSON, but for the quotes of text.
+[[gnu::always_inline]] inline bool isCopiedAsJson(const Value& value) {
+  return value.form() == Form::Plain || value.form() == Form::Digits;
+}
+
+/// Writes such a value where there is a block to spare, and returns its end.
+[[gnu::always_inline]] inline char* copyAsJson(char* to, const Value& value) {
+  const std::size_t quotes = value.form() == Form::Plain ? 1 : 0;
+  *to = '"';
+  to = spillText(to + quotes, value.bytes());
+  *to = '"';
+  return to + quotes;
+}
+
 /// Appends quoted, escaped text.
 void writeJsonString(std::string_view text, Buffer& out);
 

@@ -133,6 +133,10 @@ bool JsonParser::parseAll(std::string_view text, Arena& arena, const Projection&
   return good;
 }
 
+FW_COLD void JsonParser::startLayouts(const Projection& projection) {
+  layouts_ = std::make_unique<JsonLayouts>(projection);
+}
+
 [[gnu::always_inline]] inline char JsonParser::takeToken(Shape& shape) {
   const char* at = text_ + *token_++;
   shape.lowestBefore = std::min(shape.lowestBefore, static_cast<std::uint8_t>(at[-1]));

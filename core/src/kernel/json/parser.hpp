@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include "base/buffer.hpp"
+#include "json/layouts.hpp"
 #include "json/structural_index.hpp"
 #include "value/projection.hpp"
 #include "value/value.hpp"
@@ -31,6 +33,18 @@ class JsonParser {
   /// Reads a whole text that must be one value.
   bool parseAll(std::string_view text, Arena& arena, const Projection& projection, std::uint64_t depthLimit,
                 Value& value);
+  /// Tries to read the value that starts `text` by the layouts of earlier ones, with no need of tokens. The
+  /// text must be an InputBuffer's, and the projection always the same.
+  [[gnu::always_inline]] bool parseByLayout(std::string_view text, Arena& arena, const Projection& projection,
+                                            std::uint64_t depthLimit, Value& value) {
+    if (!projection.settled || (text[0] != '{' && text[0] != '[')) return false;
+    if (!layouts_) startLayouts(projection);
+    const char* end = layouts_->read(text, arena, depthLimit, value);
+    if (end == nullptr) return false;
+    repeatedKey = {};
+    source_ = between(text.data(), end);
+    return true;
+  }
   /// The text of the value just read.
   [[nodiscard]] std::string_view source() const { return source_; }
   /// A key that came twice in an object whose members were just read; missing if none did.
@@ -67,6 +81,7 @@ class JsonParser {
     }
   };
 
+  void startLayouts(const Projection& projection);
   bool readValue(Wanted wanted, Shape& outer, Value& value);
   bool readContainer(Wanted wanted, Shape& outer, Value& value);
   [[nodiscard, gnu::noinline]] std::size_t countItemsLeft() const;
@@ -85,6 +100,7 @@ class JsonParser {
   [[gnu::noinline]] void foldRepeatedKeys(Member* members, const Wanted& wanted, SourceContainer& container);
 
   StructuralIndex index_;
+  std::unique_ptr<JsonLayouts> layouts_;
   const char* text_ = nullptr;
   const char* textEnd_ = nullptr;
   const char* nextBackslash_ = nullptr;

@@ -26,18 +26,6 @@ char* quote(char* to, std::string_view json) {
 /// What is written around a key and a value, and the block that the value may spill.
 constexpr std::size_t kRoomAroundMember = 2 * kBlockSize;
 
-bool isCopied(const Value& value) {
-  return value.form() == Form::Plain || value.form() == Form::Digits;
-}
-
-[[gnu::always_inline]] inline char* copy(char* to, const Value& value) {
-  const std::size_t quotes = value.form() == Form::Plain ? 1 : 0;
-  *to = '"';
-  to = spillText(to + quotes, value.bytes());
-  *to = '"';
-  return to + quotes;
-}
-
 [[gnu::always_inline]] inline char* copyKey(char* to, char before, std::string_view name) {
   to[0] = before;
   to[1] = '"';
@@ -58,9 +46,9 @@ bool isCopied(const Value& value) {
   for (; member != end && to <= last; ++member, before = ',') {
     const Value key = member->key;
     const Value value = member->value;
-    if (key.form() != Form::Plain || !isCopied(value)) break;
+    if (key.form() != Form::Plain || !isCopiedAsJson(value)) break;
     if ((key.bytes().size() | value.bytes().size()) >= kLongest) break;
-    to = copy(copyKey(to, before, key.bytes()), value);
+    to = copyAsJson(copyKey(to, before, key.bytes()), value);
   }
   out.advanceTo(to);
   return member;
@@ -72,7 +60,7 @@ class JsonWriter {
       : workspace_(workspace), out_(out), start_(out.size()), indent_(indent), level_(level) {}
 
   void writeAll(const Value& value) {
-    value.isObject() && value.form() == Form::Direct ? writeObject(value.members(), 1) : writeOther(value, 0);
+    value.isObject() && value.form() == Form::Direct ? writeObject(value, 1) : writeOther(value, 0);
     checkSize();
     workspace_.spendBytes(out_.size() - start_);
   }
@@ -93,7 +81,7 @@ class JsonWriter {
       std::memcpy(to, "null", 4);
       out_.advanceTo(to + 4);
     } else if (value.isObject() && value.form() == Form::Direct) {
-      writeObject(value.members(), depth + 1);
+      writeObject(value, depth + 1);
     } else {
       writeOther(value, depth);
       checkSize();
@@ -106,21 +94,12 @@ class JsonWriter {
       workspace_.checkDepth(depth + source.height);
       source.compact ? out_.append(source.json) : appendMinified(source.json, out_);
     } else if (value.isObject() || hasAttributes(value)) {
-      writeObject(value.members(), depth + 1);
-    } else if (value.form() == Form::Escaped) {
-      const std::string_view json = value.asEscaped().json;
-      out_.advanceTo(quote(out_.reserve(json.size() + 2), json));
-    } else if (value.isText()) {
-      writeJsonString(value.asText(), out_);
-    } else if (value.isNumber()) {
-      spendOnPrinting(workspace_, value);
-      writeNumber(value, out_);
+      writeObject(value, depth + 1);
     } else if (value.isList()) {
       writeList(value.items(), depth + 1);
-    } else if (value.isBoolean()) {
-      out_.append(value.asBoolean() ? std::string_view("true") : std::string_view("false"));
     } else {
-      out_.append("null");
+      spendOnPrinting(workspace_, value);
+      writeJsonScalar(value, out_);
     }
   }
 
@@ -136,12 +115,14 @@ class JsonWriter {
       out_.push(before);
       before = ',';
       if (indent_ != 0) breakLine(depth);
-      isCopied(item) ? out_.advanceTo(copy(reserve(item.bytes().size()), item)) : write(item, depth);
+      isCopiedAsJson(item) ? out_.advanceTo(copyAsJson(reserve(item.bytes().size()), item))
+                           : write(item, depth);
     }
     close(items.empty(), "[]", depth);
   }
 
-  [[gnu::noinline]] void writeObject(std::span<const Member> members, unsigned depth) {
+  [[gnu::noinline]] void writeObject(const Value& object, unsigned depth) {
+    const std::span<const Member> members = object.members();
     enter(members.size(), depth);
     const Member* const end = members.data() + members.size();
     const Member* member = members.data();
@@ -161,9 +142,9 @@ class JsonWriter {
     }
     const std::string_view name = member.key.bytes();
     const Value& value = member.value;
-    const bool copies = isCopied(value);
+    const bool copies = isCopiedAsJson(value);
     char* const to = copyKey(reserve(name.size() + (copies ? value.bytes().size() : 0)), before, name);
-    out_.advanceTo(copies ? copy(to, value) : to);
+    out_.advanceTo(copies ? copyAsJson(to, value) : to);
     if (!copies) write(value, depth);
   }
 
@@ -219,6 +200,20 @@ class JsonWriter {
 
 void writeJson(Workspace& workspace, const Value& value, Buffer& out, unsigned indent, unsigned level) {
   JsonWriter(workspace, out, indent, level).writeAll(value);
+}
+
+[[gnu::noinline]] void writeJsonScalar(const Value& value, Buffer& out) {
+  if (value.isNumber()) {
+    writeNumber(value, out);
+  } else if (value.form() == Form::Escaped) {
+    const std::string_view json = value.asEscaped().json;
+    out.advanceTo(quote(out.reserve(json.size() + 2), json));
+  } else if (value.isText()) {
+    writeJsonString(value.asText(), out);
+  } else {
+    using namespace std::string_view_literals;
+    out.append(!value.isBoolean() ? "null"sv : value.asBoolean() ? "true"sv : "false"sv);
+  }
 }
 
 void writeJsonString(std::string_view text, Buffer& out) {

@@ -46,7 +46,12 @@ struct ShortDecimal {
 };
 
 /// Reads `-12.50` or `007`; false for any other shape, and for too many digits.
-bool readShort(std::string_view text, ShortDecimal& result);
+bool readShort(const char* bytes, std::size_t size, ShortDecimal& result);
+
+/// In wasm a view is passed through memory, which here costs as much as the reading.
+[[gnu::always_inline]] inline bool readShort(std::string_view text, ShortDecimal& result) {
+  return readShort(text.data(), text.size(), result);
+}
 
 /// False for a double, and for a decimal that is too long.
 [[gnu::always_inline]] inline bool readShort(const Value& number, ShortDecimal& result) {

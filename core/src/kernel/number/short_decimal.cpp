@@ -62,7 +62,8 @@ char* writeFromWord(char* to, std::uint32_t magnitude, int places) {
 
 }  // namespace
 
-[[gnu::noinline]] bool readShort(std::string_view text, ShortDecimal& result) {
+[[gnu::noinline]] bool readShort(const char* bytes, std::size_t size, ShortDecimal& result) {
+  const std::string_view text(bytes, size);
   if (text.empty() || text.size() > kBlockSize) return readDigitByDigit(text, result);
   const ShortText readable(text);
   const Numeral numeral = Numeral::of(readable, text.size());

@@ -84,6 +84,15 @@ FW_COLD void Edits::take(Arena& arena, std::uint32_t& probes, PathView path, con
   branch.backAs = backAs;
 }
 
+FW_COLD bool Edits::spellAsJson(Arena& arena, JsonSelection& selection) const {
+  for (const Branch& child : root_.children) {
+    if (child.step.form() != Form::Plain || !child.children.empty() || child.source.keepsElements)
+      return false;
+    selection.add(arena, child.step, *child.source.node);
+  }
+  return true;
+}
+
 Edits::Edited Edits::edit(Context& context, const Branch& branch, const Value& current, Value* given) const {
   Edited edited{current};
   if (branch.action == Action::Write) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "record/path.hpp"
+#include "runtime/json_selection.hpp"
 #include "runtime/node.hpp"
 
 namespace fieldwright {
@@ -42,6 +43,9 @@ class Edits {
     const Value built = create(context, root_, nullptr);
     return built.isMissing() ? Value::object(nullptr, 0) : built;
   }
+
+  /// Makes `selection` write what `build` gives. False if that has nested targets, or keys that need escapes.
+  bool spellAsJson(Arena& arena, JsonSelection& selection) const;
 
   /// Write only where there is no value, or null.
   bool onlyAbsent = false;

@@ -99,6 +99,10 @@ class Writer {
   virtual bool drain(Context& /*context*/, std::uint64_t /*count*/, Buffer& /*out*/) { return false; }
   virtual void finish(Context& /*context*/, std::uint64_t /*count*/, Buffer& /*out*/) {}
 
+  /// If all it does with a record after the first is to write its compact JSON: `,` for a comma before that,
+  /// or a line feed for one after it. Otherwise zero.
+  char jsonSeparator = 0;
+
   // Only for a format that `preserves`. These two tell of the whole document, in its order.
 
   /// Text outside the records, cut only between tokens or inside text. `count` records have been written.

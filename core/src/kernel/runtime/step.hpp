@@ -10,6 +10,8 @@
 
 namespace fieldwright {
 
+class JsonSelection;
+
 /// Gets the records that come out of the case of a step that nests.
 class NestedResults {
  public:
@@ -50,7 +52,8 @@ enum class Flow : std::uint8_t {
 class Collector : public RunState {
  public:
   /// Evaluates all that `add` needs of `context.record`. It may fail, and changes nothing that
-  /// `recordRejected` does not undo, as the input record may yet be rejected.
+  /// `recordRejected` does not undo, as the input record may yet be rejected. It gives a missing value only
+  /// if it `addsAtOnce` and has left nothing to add.
   virtual Value prepare(Context& context) = 0;
   /// Takes in a prepared record, copying what it keeps. A failure here ends the run. Returns the ticket of
   /// the origin that it will be released with.
@@ -73,6 +76,8 @@ class Collector : public RunState {
   /// origins lack.
   virtual bool merge(Context& /*context*/, WireReader /*wire*/, const Origin& /*shift*/) { return false; }
 
+  /// No record is rejected once it is prepared here, so `prepare` may add what cannot fail.
+  bool addsAtOnce = false;
   /// Records that it has let go for good, which count as filtered.
   std::uint64_t dropped = 0;
   /// `finish` has done only a part of its work, and is to be called again after a pause.
@@ -86,6 +91,9 @@ class Step {
   /// Changes `context.record`. A step that has a collector is applied to each record that it releases.
   virtual Flow apply(Context& /*context*/, Downstream& /*downstream*/) const { return Flow::Next; }
   [[nodiscard]] virtual std::unique_ptr<Collector> collector(Context& /*context*/) const { return nullptr; }
+
+  /// If there is one, it does the work of this step and of a JSON output that follows.
+  const JsonSelection* jsonSelection = nullptr;
 };
 
 }  // namespace fieldwright

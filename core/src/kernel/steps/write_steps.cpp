@@ -1,4 +1,5 @@
 // select, set and default.
+#include "runtime/json_selection.hpp"
 #include "steps/guards.hpp"
 #include "steps/lookalikes.hpp"
 #include "steps/misspellings.hpp"
@@ -11,7 +12,9 @@ namespace {
 class SelectStep final : public Step {
  public:
   SelectStep(Planner& planner, const StepTree& step)
-      : targets_(planner.edits(step.effect.writes, planner.outputsKeepElements())) {}
+      : targets_(planner.edits(step.effect.writes, planner.outputsKeepElements())) {
+    if (targets_.spellAsJson(planner.arena(), asJson_)) jsonSelection = &asJson_;
+  }
 
   Flow apply(Context& context, Downstream& /*downstream*/) const override {
     context.record = targets_.build(context);
@@ -20,6 +23,7 @@ class SelectStep final : public Step {
 
  private:
   Edits targets_;
+  JsonSelection asJson_;
 };
 
 class SelectObjectStep final : public Step {

@@ -25,6 +25,8 @@ struct Projection {
   bool copied = false;
   /// With `copied`: those members are read all the same, which must not change what is written.
   bool unabridged = false;
+  /// None of this changes any more, so a reader may remember what it says of the keys that come.
+  bool settled = false;
 
   /// By a rough hash of its name, a child's position plus one; kSeveral if that does not tell.
   std::array<std::uint8_t, 64> places{};

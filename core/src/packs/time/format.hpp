@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "packs/time/calendar.hpp"
 #include "packs/time/fields.hpp"
+#include "packs/time/fixed_layout.hpp"
 #include "packs/time/language.hpp"
 #include "packs/time/zone.hpp"
 #include "runtime/context.hpp"
@@ -51,6 +53,7 @@ class TimePattern final : public Prepared {
  private:
   std::string source_;
   std::vector<PatternItem> items_;
+  std::optional<FixedTimeLayout> fixed_;
   /// The fields that it has, by `bitOf`.
   std::uint32_t fields_ = 0;
   TimeDialect dialect_;

@@ -241,6 +241,7 @@ TimePattern::TimePattern(std::string_view pattern, TimeDialect dialect)
     failPattern(pattern, {"has no part of a time"}, {"Use letters, as in yyyy-MM-dd HH:mm:ss."});
   }
   if (dialect == TimeDialect::Java) checkSlips(pattern, fields_, kSlips);
+  if (dialect == TimeDialect::Java) fixed_ = FixedTimeLayout::of(items_);
   // Without an era to tell them apart, years before 1 keep their sign.
   if ((fields_ & bitOf(Era)) == 0) return;
   for (PatternItem& item : items_) {

@@ -288,6 +288,10 @@ FW_COLD ParsedTime parseRfc822Time(Context& context, std::string_view text, cons
 ParsedTime TimePattern::parse(Context& context, std::string_view text, const Zone& zone,
                               Language language) const {
   context.spend(items_.size() / 2);
+  if (std::int64_t local = 0; fixed_ && fixed_->read(text, local)) {
+    context.spend(4 + text.size() / 4);
+    return {ParsedTime::Status::Ok, zone.instantOf(context, local)};
+  }
   TimeReader reader(context, text, zone, dialect_, language);
   const PatternItem* item = items_.data();
   return reader.finish(reader.readItems(item, item + items_.size()));

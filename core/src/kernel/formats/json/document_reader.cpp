@@ -38,6 +38,32 @@ FW_COLD JsonDocumentReader::JsonDocumentReader(const ReaderSetup& setup, const J
 }
 
 ReadResult JsonDocumentReader::next(InputRecord& record) {
+  if (followsRecord_ && parser_.atEnd() && readFollowingRecord(record)) return ReadResult::Record;
+  return walkOn(record);
+}
+
+// What `walk` would do for a record that comes right after another, and fits a layout.
+[[gnu::always_inline]] inline bool JsonDocumentReader::readFollowingRecord(InputRecord& record) {
+  const std::string_view pending = setup_.input.pending();
+  const char* at = pending.data();
+  const auto skipSpaces = [&] {
+    while (at < endOf(pending) && isSpace(*at)) ++at;
+    return at < endOf(pending);
+  };
+  if (!frames_.empty() && (!skipSpaces() || *at++ != ',')) return false;
+  if (!skipSpaces() || *at != '{') return false;
+  if (!readRecordByLayout(between(at, endOf(pending)), record.value)) {
+    missedLayouts_ = true;
+    return false;
+  }
+  record.source = parser_.source();
+  record.start = at;
+  setup_.input.consume(between(pending.data(), endOf(record.source)).size());
+  return true;
+}
+
+[[gnu::noinline]] ReadResult JsonDocumentReader::walkOn(InputRecord& record) {
+  followsRecord_ = false;
   const ReadResult result = walk(endOf(setup_.input.pending()), setup_.input.ended(), record);
   if (result == ReadResult::NeedsInput) {
     parser_.forget();
@@ -228,11 +254,13 @@ JsonDocumentReader::Outcome JsonDocumentReader::close() {
 JsonDocumentReader::Outcome JsonDocumentReader::readRecord(std::string_view rest, bool ended,
                                                            InputRecord& record) {
   Context& context = setup_.context;
-  if (!ended && parser_.atEnd() && endsInsideRecord(rest)) {
+  const bool fitsLayout = parser_.atEnd() && !extent_.started() && !std::exchange(missedLayouts_, false) &&
+                          readRecordByLayout(rest, record.value);
+  if (!fitsLayout && !ended && parser_.atEnd() && endsInsideRecord(rest)) {
     waited_ = true;
     return ReadResult::NeedsInput;
   }
-  if (readRecordFromBatch(rest, record.value)) {
+  if (fitsLayout || readRecordFromBatch(rest, record.value)) {
     record.source = parser_.source();
     setup_.input.consume(record.source.size());
   } else {
@@ -254,6 +282,7 @@ JsonDocumentReader::Outcome JsonDocumentReader::readRecord(std::string_view rest
   if (!parser_.repeatedKey.isMissing()) warnOfRepeatedKey(context, parser_);
   record.start = rest.data();
   if (!frames_.empty()) record.parent = frames_.back().scope;
+  followsRecord_ = !record.parent && (frames_.empty() || frames_.back().closer == ']');
   expect_ = frames_.empty() ? Expect::Value : Expect::CommaOrClose;
   return ReadResult::Record;
 }
@@ -265,6 +294,14 @@ bool JsonDocumentReader::endsInsideRecord(std::string_view rest) const {
   if (rest.size() > std::min<std::uint64_t>(kBatchBytes, setup_.context.limits.recordBytes)) return false;
   const char last = rest[rest.find_last_not_of(", \t\r\n")];
   return last != '}' && last != ']' && rest[0] == '{' && boundary_.endOfRecords(rest) == 0;
+}
+
+// A record that does not fit starts a batch, so a wasted try is paid for once in each.
+[[gnu::always_inline]] inline bool JsonDocumentReader::readRecordByLayout(std::string_view rest,
+                                                                          Value& value) {
+  Context& context = setup_.context;
+  if (rest.size() > context.limits.recordBytes) rest = rest.substr(0, context.limits.recordBytes);
+  return parser_.parseByLayout(rest, context.arena, setup_.projection, context.limits.depth, value);
 }
 
 // Indexing many records at once spares measuring each one first. Whatever goes wrong here, even a record that

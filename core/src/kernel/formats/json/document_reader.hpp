@@ -66,6 +66,8 @@ class JsonDocumentReader final : public Reader {
   /// Nothing while the walk can go on.
   using Outcome = std::optional<ReadResult>;
 
+  bool readFollowingRecord(InputRecord& record);
+  ReadResult walkOn(InputRecord& record);
   ReadResult walk(const char* end, bool ended, InputRecord& record);
   Outcome skipComment(std::string_view rest, bool ended);
   Outcome readKey(std::string_view rest, bool ended);
@@ -73,6 +75,7 @@ class JsonDocumentReader final : public Reader {
   Outcome open(std::string_view rest, Place place);
   Outcome close();
   Outcome readRecord(std::string_view rest, bool ended, InputRecord& record);
+  bool readRecordByLayout(std::string_view rest, Value& value);
   bool readRecordFromBatch(std::string_view rest, Value& value);
   [[nodiscard]] bool endsInsideRecord(std::string_view rest) const;
   Outcome readOtherValue(std::string_view rest, bool ended, bool keep);
@@ -95,6 +98,10 @@ class JsonDocumentReader final : public Reader {
   RecordBoundary boundary_;
   /// The next record has waited for more input once, unseen.
   bool waited_ = false;
+  /// A record was read last, at the top or in a list, and has no `$parent`.
+  bool followsRecord_ = false;
+  /// The next record has just been found not to fit a layout.
+  bool missedLayouts_ = false;
   bool breaksOff_ = false;
   /// How much of the comment that comes next is known not to end it.
   std::size_t inComment_ = 0;

@@ -82,8 +82,31 @@ ReadResult JsonLineReader::nextLine(InputRecord& record) {
   input.consume(static_cast<std::size_t>(at - pending.data()));
   if (at == end) return input.ended() ? ReadResult::End : ReadResult::NeedsInput;
   const std::string_view rest = between(at, end);
-  return readFromBatch(rest, record) || readOneLine(rest, record) ? ReadResult::Record
-                                                                  : ReadResult::NeedsInput;
+  return readByLayout(rest, record) || readFromBatch(rest, record) || readOneLine(rest, record)
+             ? ReadResult::Record
+             : ReadResult::NeedsInput;
+}
+
+// A line that does not fit starts a batch, so a wasted try is paid for once in each.
+bool JsonLineReader::readByLayout(std::string_view rest, InputRecord& record) {
+  Context& context = setup_.context;
+  if (!parser_.atEnd() || (batchEnd_ != nullptr && rest.data() < batchEnd_)) return false;
+  // A line that has had to wait is not tried again until it is whole.
+  if (searched_ > 0 && findByte(rest.data() + searched_, endOf(rest), '\n') == endOf(rest)) return false;
+  const Arena::Mark before = context.arena.mark();
+  if (!parser_.parseByLayout(rest, context.arena, projection(), context.limits.depth, record.value))
+    return false;
+  record.source = parser_.source();
+  const char* valueEnd = endOf(record.source);
+  const char* lineEnd = valueEnd + (*valueEnd == '\r' ? 1 : 0);
+  const bool endsLine = lineEnd < endOf(rest) && *lineEnd == '\n';
+  const bool isOneLine = record.value.asSource().compact || findByte(rest.data(), valueEnd, '\n') == valueEnd;
+  if (endsLine && isOneLine && record.source.size() <= context.limits.recordBytes) {
+    searched_ = 0;
+    return true;
+  }
+  context.arena.rewind(before);
+  return false;
 }
 
 // Indexes many whole lines at once. After any fault, the rest of the batch is read a line at a time.

@@ -18,6 +18,7 @@ class JsonLineReader final : public Reader {
 
  private:
   ReadResult nextLine(InputRecord& record);
+  bool readByLayout(std::string_view rest, InputRecord& record);
   bool readFromBatch(std::string_view rest, InputRecord& record);
   bool readOneLine(std::string_view rest, InputRecord& record);
   /// Leaves the value missing if the line is only a comment.

@@ -15,7 +15,7 @@ constexpr std::int64_t kWidestIndent = 16;
 
 class JsonValuesWriter final : public Writer {
  public:
-  explicit JsonValuesWriter(unsigned indent) : indent_(indent) {}
+  explicit JsonValuesWriter(unsigned indent) : indent_(indent) { jsonSeparator = indent == 0 ? '\n' : 0; }
 
   void write(Context& context, std::uint64_t /*index*/, Buffer& out) override {
     writeJson(context, context.record, out, indent_);
@@ -30,7 +30,9 @@ class JsonValuesWriter final : public Writer {
 class JsonListWriter final : public Writer {
  public:
   JsonListWriter(const Envelope& envelope, unsigned indent)
-      : envelope_(envelope), indent_(indent), depth_(static_cast<unsigned>(envelope.path().size())) {}
+      : envelope_(envelope), indent_(indent), depth_(static_cast<unsigned>(envelope.path().size())) {
+    jsonSeparator = indent == 0 ? ',' : 0;
+  }
 
   void write(Context& context, std::uint64_t index, Buffer& out) override {
     index == 0 ? start(context, out) : out.push(',');

@@ -70,7 +70,8 @@ Tally Aggregate::share(Context& context, Seen& seen) const {
   return all;
 }
 
-Tally Aggregate::shareOfItem(Context& context, Seen& seen, const Value& given) const {
+[[gnu::always_inline]] inline Tally Aggregate::shareOfItem(Context& context, Seen& seen,
+                                                           const Value& given) const {
   Value item = given;
   if (item.isCell()) {
     if (of == Of::Sum || of == Of::Avg) {
@@ -85,7 +86,10 @@ Tally Aggregate::shareOfItem(Context& context, Seen& seen, const Value& given) c
   if (of == Of::Count) return {{}, item.isBoolean() && !item.asBoolean() ? 0 : 1};
   if (of <= Of::Avg) {
     if (!item.isNumber()) failValue(context, item, "numbers");
-    const Value term = item.form() == Form::Digits ? toScaled(item) : item;
+    Value term = item;
+    if (ShortDecimal parts; item.form() == Form::Digits)
+      term = readShort(item.asDigits(), parts) ? Value::scaled(parts.coefficient, parts.exponent)
+                                               : toScaled(item);
     seen.terms.add(term.form() == Form::Scaled
                        ? Seen::Terms{magnitudeOf(term.coefficient()), term.exponent(), term.exponent()}
                        : Seen::Terms{UINT64_MAX});

@@ -26,7 +26,8 @@ class GroupCollector final : public Collector {
     auto* const parts = context.arena.allocate<Value>(keyParts.size());
     identity_.clear();
     for (std::size_t at = 0; at < keyParts.size(); ++at) {
-      parts[at] = keyParts[at]->result(context);
+      const Value part = keyParts[at]->fetch(context);
+      parts[at] = part.isElement() || part.isList() ? keyParts[at]->asWritten(context, part) : part;
       appendIdentity(context, parts[at], identity_);
     }
     // A sorted group may be closed by another item of the same input record.
@@ -39,6 +40,9 @@ class GroupCollector final : public Collector {
     for (std::size_t at = 0; at < totals_.aggregates.size(); ++at) {
       if (totals_.mixesKinds(at)) checkOrder(context, arrival, at);
     }
+    if (addsAtOnce && arrival.group != nullptr && totals_.addShort(*arrival.group, arrival.shares) &&
+        grouping_.recordsSlot == kNoSlot)
+      return {};
     arrivals_.push_back(arrival);
     return Value::integer(static_cast<std::int64_t>(arrivals_.size() - 1));
   }

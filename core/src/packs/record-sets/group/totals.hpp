@@ -2,8 +2,10 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "number/decimal.hpp"
 #include "packs/record-sets/group/batch.hpp"
 
 namespace fieldwright {
@@ -27,6 +29,9 @@ class Totals {
   /// extreme of the two, so that the next needs checking against it alone.
   void follow(Context& context, std::size_t at, Tally& share, Tally earlier);
   void add(Context& context, Batch& batch, Group& group, const Tally* shares);
+  /// Adds the shares that cannot fail, as counts and short sums cannot, and empties them. True if that was
+  /// all.
+  bool addShort(Group& group, Tally* shares) const;
   /// Puts a group's results in the aggregates' slots.
   void publish(Context& context, const Group& group) const;
 
@@ -34,10 +39,34 @@ class Totals {
   std::vector<Aggregate::Seen> seen;
 };
 
-inline Tally* Totals::shares(Context& context) {
+[[gnu::always_inline]] inline Tally* Totals::shares(Context& context) {
   auto* const all = context.arena.allocate<Tally>(aggregates.size());
-  for (std::size_t at = 0; at < aggregates.size(); ++at) all[at] = aggregates[at].share(context, seen[at]);
+  for (std::size_t at = 0; at < aggregates.size(); ++at) {
+    const Aggregate& aggregate = aggregates[at];
+    all[at] = aggregate.operand == nullptr ? Tally{{}, 1} : aggregate.share(context, seen[at]);
+  }
   return all;
+}
+
+[[gnu::always_inline]] inline bool Totals::addShort(Group& group, Tally* shares) const {
+  bool isAll = true;
+  for (std::size_t at = 0; at < aggregates.size(); ++at) {
+    Tally& share = shares[at];
+    Tally& tally = group.tallies[at];
+    if (share.count == 0) continue;
+    if (aggregates[at].of != Aggregate::Of::Count) {
+      ShortDecimal sum;
+      ShortDecimal term;
+      if (aggregates[at].of > Aggregate::Of::Avg || tally.count == 0 ||
+          !readAligned(tally.value, share.value, sum, term)) {
+        isAll = false;
+        continue;
+      }
+      tally.value = Value::scaled(sum.coefficient + term.coefficient, sum.exponent);
+    }
+    tally.count += std::exchange(share.count, 0);
+  }
+  return isAll;
 }
 
 inline void Totals::add(Context& context, Batch& batch, Group& group, const Tally* shares) {

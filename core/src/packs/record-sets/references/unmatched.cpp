@@ -12,7 +12,7 @@ class UnmatchedCollector final : public Collector {
   UnmatchedCollector(MatchedRecords& matched, std::size_t index, const Edits& into, bool many)
       : matched_(matched), index_(index), into_(into), many_(many) {}
 
-  Value prepare(Context& /*context*/) override { return {}; }
+  Value prepare(Context& /*context*/) override { return Value::null(); }
   std::uint64_t add(Context& /*context*/, const Value& /*prepared*/, const Origin& /*origin*/) override {
     return 0;
   }
