@@ -55,7 +55,7 @@ export function bundleCommand() {
     splitting: true,
     chunkNames: "shared-[hash]",
     outdir: folder,
-    external: ["node:*", "tinypool"],
+    external: ["node:*"],
     allowOverwrite: true,
   });
 }

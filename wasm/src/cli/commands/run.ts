@@ -17,7 +17,7 @@ import { printable } from "../reporting/printable.ts";
 import { Progress } from "../reporting/progress.ts";
 import { describeCounts } from "../reporting/report.ts";
 import { Pass } from "../running/pass.ts";
-import { threadUse } from "../running/thread-use.ts";
+import { keepThreads, startThreads, type ThreadUse } from "../running/thread-use.ts";
 
 async function jobSettings({ plan }: MappingFile, options: Options, paths: string[]): Promise<JobSettings> {
   const given = namedValues("var", options.var);
@@ -44,6 +44,7 @@ async function mapFiles(
   mapping: MappingFile,
   files: string[],
   options: Options,
+  started: ThreadUse | undefined,
   writes: boolean,
 ): Promise<Summary> {
   stopOnSignals();
@@ -52,7 +53,7 @@ async function mapFiles(
   const { hasMainOutput } = mapping;
   const feeds = fileFeeds(inputNames, files, options, mapping.paths);
   const inputs = feeds.flatMap((feed) => feed.paths);
-  const threads = threadUse(mapping, options, feeds[0]);
+  const threads = keepThreads(started, mapping);
   const showsRecords = writes && hasMainOutput && options.output === undefined && process.stdout.isTTY;
   if (showsRecords && outputs.at(-1)?.encoding === undefined)
     throw commandError("a workbook cannot be shown on a terminal", "Name a file with -o.");
@@ -70,15 +71,18 @@ async function mapFiles(
 }
 
 export async function runCommand({ operands: [path, ...files], options }: Invocation): Promise<number> {
-  const { counts } = await mapFiles(await compileMappingFile(path, options, files), files, options, true);
+  const threads = await startThreads(files, options);
+  const mapping = await compileMappingFile(path, options, files);
+  const { counts } = await mapFiles(mapping, files, options, threads, true);
   if (process.stderr.isTTY || counts.rejected > 0) console.error(describeCounts(counts));
   return counts.rejected > 0 ? Exit.rejected : Exit.ok;
 }
 
 export async function checkCommand({ operands: [path, ...files], options }: Invocation): Promise<number> {
+  const threads = await startThreads(files, options);
   const mapping = await compileMappingFile(path, options, files);
   const hasSample = files.length > 0 || options.input !== undefined;
-  const summary = hasSample ? await mapFiles(mapping, files, options, false) : undefined;
+  const summary = hasSample ? await mapFiles(mapping, files, options, threads, false) : undefined;
   const warnings = mapping.plan.description.warnings.length + (summary?.warnings.length ?? 0);
   const isTooDoubtful = options.strict && warnings > 0;
   const verdict = isTooDoubtful ? `${warnings} warning${warnings === 1 ? "" : "s"}` : "ok";

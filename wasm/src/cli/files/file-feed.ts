@@ -3,7 +3,7 @@ import type { Job } from "../../bridge/job.ts";
 import { MappingError } from "../../errors.ts";
 import { namedValues, type Options, requireKnown } from "../arguments.ts";
 import { causeOf, commandError } from "../exit.ts";
-import { inputName, isGzipped, STANDARD_STREAM, tryStatInput } from "./files.ts";
+import { inputName, STANDARD_STREAM, tryStatInput } from "./files.ts";
 import { FileReader, openReader, type Reader } from "./readers.ts";
 
 /** How much is read between two looks at whether the file has changed. */
@@ -31,14 +31,6 @@ export class FileFeed {
 
   get bytesRead(): number {
     return this.#bytesBefore + (this.reader?.position ?? 0);
-  }
-
-  /** By file: its size, or 0 if it cannot be read from the middle. */
-  get seekableSizes(): number[] {
-    return this.paths.map((path, index) => {
-      const stats = path === STANDARD_STREAM || isGzipped(path) ? undefined : this.#atStart[index];
-      return stats?.isFile() ? Number(stats.size) : 0;
-    });
   }
 
   /** The index of the file that is read next, while none is open. */

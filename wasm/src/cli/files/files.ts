@@ -45,6 +45,12 @@ export function tryStatInput(path: string): BigIntStats | undefined {
   }
 }
 
+/** A file's size, or 0 if it cannot be read from the middle. */
+export function seekableSize(path: string): number {
+  const stats = path === STANDARD_STREAM || isGzipped(path) ? undefined : tryStatInput(path);
+  return stats?.isFile() ? Number(stats.size) : 0;
+}
+
 /** `most` bounds what a `.gz` file may unpack to. */
 export async function readWhole(path: string, most = 2 ** 30): Promise<Uint8Array> {
   try {

@@ -10,7 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import type { Readable } from "node:stream";
-import { type Job, SLICE_BYTES } from "../../bridge/job.ts";
+import type { Job } from "../../bridge/job.ts";
 import { FileWatch } from "./file-watch.ts";
 import { inputName, isGzipped, STANDARD_STREAM } from "./files.ts";
 
@@ -27,6 +27,8 @@ export interface Reader {
 type Unpack = (packed: AsyncIterable<Uint8Array>) => AsyncIterator<Uint8Array>;
 
 const STREAM_BYTES = 256 * 1024;
+/** Smaller reads would run the loops around them so often that optimising those takes time from the threads. */
+const READ_BYTES = 512 * 1024;
 
 /** A file never keeps its reader waiting, so it is read on this thread, straight into the job's memory. */
 export class FileReader implements Reader {
@@ -42,7 +44,7 @@ export class FileReader implements Reader {
   }
 
   supply(job: Job): number {
-    const view = job.reserve(Math.min(SLICE_BYTES, this.end - this.position));
+    const view = job.reserve(Math.min(READ_BYTES, this.end - this.position));
     // Standard input is read from wherever an earlier program left it.
     const size = readSync(
       this.descriptor,

@@ -74,10 +74,10 @@ export class Pass {
   }
 
   /** Takes the job past the last piece; the rest is left for one thread. */
-  async #mapOnThreads({ count, filesToCut }: ThreadUse): Promise<void> {
+  async #mapOnThreads({ workers, filesToCut }: ThreadUse): Promise<void> {
     const [job, [feed], { recipe }] = [this.#job, this.#feeds, this.#mapping];
     const { Threads } = await import("./threads.ts");
-    const threads = new Threads({ recipe, settings: this.#settings }, count);
+    const threads = new Threads({ recipe, settings: this.#settings }, workers);
     try {
       for (const index of filesToCut) {
         while (!job.done && !(job.needsInput && feed.nextIndex === index)) await this.#turn();

@@ -1,14 +1,14 @@
 // --jobs. Pieces are mapped ahead on every thread, and the main run takes them in order or maps them again itself.
 import { fstatSync, readSync } from "node:fs";
 import { debuglog } from "node:util";
-import { Tinypool } from "tinypool";
 import type { Job } from "../../bridge/job.ts";
 import type { Plan } from "../../bridge/plan.ts";
 import { currentLoader } from "../../loading/loader.ts";
 import type { FileReader } from "../files/readers.ts";
 import { listenForSignals } from "../files/signals.ts";
 import { platform } from "../platform.ts";
-import type { WorkerData, WorkerSetup } from "../worker.ts";
+import type { WorkerSetup } from "../worker.ts";
+import type { PieceWorker } from "./piece-worker.ts";
 import { type CutFile, lineEndAfter, type MappedPiece, mapPiece, type Piece } from "./pieces.ts";
 
 /** The run whose output is written. */
@@ -78,24 +78,28 @@ async function mapStart(
 class Scheduler {
   readonly #main: MainRun;
   readonly #setup: WorkerSetup;
-  readonly #pool: Tinypool;
+  readonly #workers: PieceWorker[];
   readonly #pieces: Iterator<Piece, void>;
   /** In the order of the file. */
   readonly #tasks: Task[] = [];
   /** The buffers of the pieces that have been written. */
   readonly #spareBuffers: ArrayBuffer[][] = [];
-  #freePlaces: number;
 
-  constructor(main: MainRun, setup: WorkerSetup, pool: Tinypool, pieces: Iterator<Piece, void>) {
+  constructor(main: MainRun, setup: WorkerSetup, workers: PieceWorker[], pieces: Iterator<Piece, void>) {
     this.#main = main;
     this.#setup = setup;
-    this.#pool = pool;
+    this.#workers = workers;
     this.#pieces = pieces;
-    this.#freePlaces = pool.options.maxThreads * PIECES_PER_WORKER;
   }
 
   async run(): Promise<void> {
     const { job, reader } = this.#main;
+    // A short run may be over before they are ready.
+    while (this.#workers.every(({ isStarting }) => isStarting)) {
+      const { value: piece } = this.#pieces.next();
+      if (!piece || !(await this.#main.mapUpTo(piece.to))) return;
+      await new Promise(setImmediate);
+    }
     for (let refusals = 0; refusals < MOST_REFUSALS_IN_A_ROW; ) {
       const task = await this.#nextSettled();
       if (!task) return;
@@ -134,22 +138,14 @@ class Scheduler {
   }
 
   #fillWorkers(): void {
-    while (this.#freePlaces > 0) {
-      const task = this.#addTask();
+    for (;;) {
+      const idlest = this.#workers.reduce((best, each) => (each.load < best.load ? each : best));
+      const task = idlest.load < PIECES_PER_WORKER ? this.#addTask() : undefined;
       if (!task) return;
-      this.#freePlaces--;
-      const settle = (mapped?: MappedPiece) => {
+      task.settled = idlest.map(task.piece).then((mapped) => {
         task.mapped = mapped;
         task.isSettled = true;
-        this.#freePlaces++;
-      };
-      // What a worker fails to do, the main run does.
-      task.settled = this.#pool
-        .run(task.piece, { transferList: task.piece.spareBuffers as never })
-        .then(settle, (error) => {
-          debug("a worker failed: %s", error);
-          settle();
-        });
+      });
     }
   }
 
@@ -182,21 +178,13 @@ function* piecesOf(file: CutFile, threads: number): Generator<Piece, void> {
 /** The further threads of one run, for all its files. */
 export class Threads {
   readonly #setup: WorkerSetup;
-  readonly #count: number;
-  readonly #pool: Tinypool;
+  readonly #workers: PieceWorker[];
   #firstFileStart: Uint8Array = new Uint8Array();
 
-  constructor(setup: WorkerSetup, count: number) {
+  constructor(setup: WorkerSetup, workers: PieceWorker[]) {
     this.#setup = setup;
-    this.#count = count;
-    this.#pool = new Tinypool({
-      filename: new URL("./worker.js", import.meta.url).href,
-      minThreads: count - 1,
-      maxThreads: count - 1,
-      concurrentTasksPerWorker: PIECES_PER_WORKER,
-      workerData: { ...setup, modules: currentLoader().modules } satisfies WorkerData,
-    });
-    this.#pool.on("error", (error) => debug("a worker failed: %s", error));
+    this.#workers = workers;
+    for (const worker of workers) worker.setUp({ ...setup, modules: currentLoader().modules });
   }
 
   /** Takes the main run as far into its file as pieces help; the rest is left for it. */
@@ -205,12 +193,12 @@ export class Threads {
     const file = await (main.index === 0
       ? this.#mapAndKeepStart(main)
       : mapStart(main, this.#setup, { index: main.index, firstFileStart: this.#firstFileStart }));
-    if (file) await new Scheduler(main, this.#setup, this.#pool, piecesOf(file, this.#count)).run();
+    if (!file) return;
+    await new Scheduler(main, this.#setup, this.#workers, piecesOf(file, this.#workers.length + 1)).run();
   }
 
   close(): void {
-    this.#pool.cancelPendingTasks();
-    void this.#pool.destroy();
+    for (const worker of this.#workers) worker.close();
   }
 
   /** Keeps those bytes for the pieces of later files. A file that is too short to be cut is all start. */
