@@ -26,7 +26,7 @@ set(hot_files
     kernel/base/arena kernel/base/buffer kernel/base/input_buffer kernel/base/key_index
     kernel/engine/engine kernel/engine/pipeline kernel/engine/source
     kernel/formats/json/line_reader
-    kernel/json/layouts kernel/json/parser kernel/json/writer
+    kernel/json/layout_reader kernel/json/parser kernel/json/writer
     kernel/number/short_decimal
     kernel/record/cells
     kernel/runtime/call_node kernel/runtime/comparison kernel/runtime/edits kernel/runtime/json_selection
@@ -41,7 +41,7 @@ set(hot_files
     packs/record-sets/storage/packed_values
     packs/reports/window packs/reports/window/running
     packs/schema/text_formats packs/schema/validator
-    packs/time/fixed_layout packs/time/read
+    packs/time/fixed_layout packs/time/functions packs/time/read packs/time/write
     packs/xlsx-writer/cells
     packs/xlsx/cell_text packs/xlsx/sheet
     packs/xml/capture packs/xml/element_writer packs/xml/scanner packs/xml/values
@@ -51,7 +51,7 @@ set(warm_files
     kernel/formats/json/document_reader kernel/formats/json/extent kernel/formats/json/output
     kernel/formats/json/record_boundary
     kernel/functions/convert kernel/functions/number kernel/functions/ordering kernel/functions/presence
-    kernel/json/structural_index
+    kernel/json/layouts kernel/json/structural_index
     kernel/number/arithmetic kernel/number/decimal kernel/number/parse
     kernel/record/compare kernel/record/copy
     kernel/runtime/accumulation kernel/runtime/membership_node kernel/runtime/routine_nodes kernel/runtime/spool
@@ -64,7 +64,7 @@ set(warm_files
     packs/record-sets/references/reader packs/record-sets/sort
     packs/reports/pivot/collector packs/reports/window/collector packs/reports/within
     packs/schema/checkpoints
-    packs/time/fields packs/time/functions packs/time/named_format packs/time/write
+    packs/time/fields packs/time/named_format
     packs/xlsx-writer/sheet_writer packs/xlsx-writer/workbook_writer
     packs/xlsx/part packs/xlsx/table
     packs/xml/start_tag

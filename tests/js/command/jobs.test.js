@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
@@ -148,6 +149,26 @@ test("a mapping that carries a variable runs on one thread", () => {
 });
 
 const MANY = Array.from({ length: 100_000 }, (_, n) => `{"n":${n}}\n`).join("");
+
+test.runIf(availableParallelism() > 1)(
+  "threads that nobody asked for join a long run once they are ready",
+  () => {
+    const pad = "x".repeat(1000);
+    const lines = Array.from({ length: 17_000 }, (_, n) => `{"n":${n},"pad":"${pad}"}\n`);
+    const mapping = { steps: [{ select: { n: "sum(map(range(0, 4000), x => n * 1))" } }] };
+    const { run } = folderWith({ "m.json": mapping, "in.ndjson": lines.join("") });
+    const { status, stdout, stderr } = run("run m.json in.ndjson", "", TRACED);
+    expect(status).toBe(0);
+    expect(stdout === lines.map((_, n) => `{"n":${4000 * n}}\n`).join("")).toBe(true);
+    expect(fromWorkers(stderr)).toBeGreaterThan(0);
+  },
+);
+
+test("threads that are started before a mapping fails to compile do not keep the command alive", () => {
+  const { run } = folderWith({ "m.json": { steps: [{ selct: {} }] }, "in.ndjson": MANY });
+  const { status, stderr } = run("run m.json in.ndjson --jobs 3");
+  expect([status, stderr]).toEqual([2, expect.stringContaining("Did you mean 'select'")]);
+});
 
 test("what a failing worker leaves is mapped all the same", () => {
   const sabotage = `

@@ -6,7 +6,7 @@
 
 #include "base/input_buffer.hpp"
 #include "json/json.hpp"
-#include "json/layouts.hpp"
+#include "json/layout_reader.hpp"
 #include "json/parser.hpp"
 #include "support/pieces.hpp"
 
@@ -65,7 +65,7 @@ class Records {
 };
 
 /// The text that was read, and its JSON; empty if the record was not taken.
-std::string readBy(JsonLayouts* layouts, const std::string& record) {
+std::string readBy(JsonLayoutReader* layouts, const std::string& record) {
   // What lies past the end could complete a record that is cut short.
   const std::string padded = record + std::string(InputBuffer::kPadding, record.size() % 2 == 0 ? '}' : '"');
   const std::string_view text(padded.data(), record.size());
@@ -87,7 +87,7 @@ TEST_CASE("a layout takes nothing that the parser refuses, whichever byte is cha
         {R"({"id":-10.25,"a":[1,true,{"b":null},[]],"c":"xé\n","d":{},"e":0,"f":false,"g":[[[1e3]]]})",
          R"({ "id": 7, "a": [ "a text that is longer than two blocks are", 2 ], "a key that is just as long as that text": {} })"}) {
       const auto afterRecord = [&](const std::string& next) {
-        JsonLayouts layouts(*projection);
+        JsonLayoutReader layouts(*projection);
         readBy(&layouts, record);
         return readBy(&layouts, next);
       };
@@ -113,7 +113,7 @@ TEST_CASE("a layout takes nothing that the parser refuses, whichever byte is cha
 }
 
 TEST_CASE("keys that never recur are given up on, and what was learnt still serves") {
-  JsonLayouts layouts(Projection::everything());
+  JsonLayoutReader layouts(Projection::everything());
   const auto takes = [&](int number) {
     return !readBy(&layouts, concat({R"({"k)", std::to_string(number), R"(":1})"})).empty();
   };

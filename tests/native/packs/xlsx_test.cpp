@@ -235,6 +235,29 @@ TEST_CASE("xlsx: a hidden row counts as filtered, also under verbatim") {
   }
 }
 
+TEST_CASE("xlsx: a row whose tag is like the last one's is read as the scanner would read it") {
+  const auto read = [](std::string_view between, std::string_view last) {
+    std::string sheet = "<sheetData>";
+    for (const std::string_view tag :
+         Parts{R"(r="1" ht="9">)", R"(r="2" ht="9">)", R"(r="7" ht="9">)", R"(r="" ht="9">)",
+               R"(r="9" hidden="1">)", R"(r="10" hidden="1">)", R"(r="11">)", R"(ht="9" r="12">)",
+               R"(r="13">)", last})
+      sheet += concat({between, "<row ", tag, "<c><v>", std::to_string(tag.size()), "</v></c></row>"});
+    return readWorkbook(workbookOf({sheet + "</sheetData>"}), R"("columns":["a"],"skipHidden":true)",
+                        R"({"require":"a == '7'"})");
+  };
+  for (const char* last : {R"(r="14">)", R"(r="&#49;5">)", R"(r="1<4">)", R"(r="14" r="15">)"})
+    CHECK(read("", last) == read(" ", last));
+  CHECK_SAYS(read("", R"(r="14">)"), "line 8");
+}
+
+TEST_CASE("xlsx: a number that is copied is what its digits would give") {
+  for (const char* stored :
+       {"7", "-7", "0.5", "-0.25", "120", "123456789012345", "1234567.1234567", "0.1234567890123"})
+    CHECK(numberText(stored) == numberText(concat({stored, "E0"})));
+  CHECK(cellText("", "<v>1.5</v>", "0", "", R"("columns":["v",""],"decimalMark":",")") == "1,5");
+}
+
 TEST_CASE("xlsx: choosing a sheet") {
   const std::string workbook =
       workbookOf({sheetOf("a|1"), "", "",

@@ -13,6 +13,11 @@ inline const char* findJsonEscape(const char* at, const char* end) {
                    [](auto byte) { return (byte == '"') | (byte == '\\') | (byte < 0x20) | (byte == 0xED); });
 }
 
+/// From inside a string: its closing quote, unless an escape, a control character or `end` comes first.
+inline const char* findJsonStringEnd(const char* at, const char* end) {
+  return findFirst(at, end, [](auto byte) { return (byte == '"') | (byte == '\\') | (byte < 0x20); });
+}
+
 /// The end of the escape whose backslash is at `at`; null if it is invalid.
 const char* endOfJsonEscape(const char* at, const char* end);
 

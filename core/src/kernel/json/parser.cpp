@@ -134,7 +134,7 @@ bool JsonParser::parseAll(std::string_view text, Arena& arena, const Projection&
 }
 
 FW_COLD void JsonParser::startLayouts(const Projection& projection) {
-  layouts_ = std::make_unique<JsonLayouts>(projection);
+  layouts_ = std::make_unique<JsonLayoutReader>(projection);
 }
 
 [[gnu::always_inline]] inline char JsonParser::takeToken(Shape& shape) {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/buffer.hpp"
-#include "json/layouts.hpp"
+#include "json/layout_reader.hpp"
 #include "json/structural_index.hpp"
 #include "value/projection.hpp"
 #include "value/value.hpp"
@@ -100,7 +100,7 @@ class JsonParser {
   [[gnu::noinline]] void foldRepeatedKeys(Member* members, const Wanted& wanted, SourceContainer& container);
 
   StructuralIndex index_;
-  std::unique_ptr<JsonLayouts> layouts_;
+  std::unique_ptr<JsonLayoutReader> layouts_;
   const char* text_ = nullptr;
   const char* textEnd_ = nullptr;
   const char* nextBackslash_ = nullptr;

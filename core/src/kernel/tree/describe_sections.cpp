@@ -78,11 +78,14 @@ void Describer::addTables(const Setting& tables) {
     Table& table = tree_.tables.emplace_back(Table{setting.key, {}, {}});
     if (!isObject) continue;
     table.rows = setting.value.members();
-    if (const KeyIndex* index = setting.value.index()) {
+    // A small table gets a sparse index of its own, so that a search seldom tries a second slot.
+    constexpr std::size_t kSmall = 16384;
+    const bool isSmall = table.rows.size() <= kSmall;
+    if (const KeyIndex* index = setting.value.index(); index != nullptr && !isSmall) {
       table.index = *index;
       continue;
     }
-    table.index.reserve(arena(), table.rows.size());
+    table.index.reserve(arena(), table.rows.size() * (isSmall ? 3 : 1));
     for (const Member& row : table.rows) table.index.add(arena(), row.name());
   }
 }

@@ -30,7 +30,7 @@ struct DayAndTime {
   std::int32_t msOfDay;
 };
 
-constexpr DayAndTime splitDays(std::int64_t time) {
+[[gnu::always_inline]] constexpr DayAndTime splitDays(std::int64_t time) {
   // A 64-bit division is slow in wasm. This estimate is off by a day at most.
   auto days = static_cast<std::int32_t>(static_cast<double>(time) * (1.0 / kMsPerDay));
   auto rest = static_cast<std::int32_t>(time - std::int64_t{days} * kMsPerDay);
@@ -61,7 +61,7 @@ constexpr std::int32_t daysFromDate(Date date) {
   return static_cast<std::int32_t>(days) + date.day - 1 - kDayShift;
 }
 
-constexpr Date dateFromDays(std::int32_t days) {
+[[gnu::always_inline]] constexpr Date dateFromDays(std::int32_t days) {
   const std::uint32_t quarterDays = 4 * static_cast<std::uint32_t>(days + kDayShift) + 3;
   const std::uint32_t ofCentury = quarterDays % kDaysPer400Years | 3;
   const std::uint32_t year = quarterDays / kDaysPer400Years * 100 + ofCentury / 1461;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/bytes.hpp"
+#include "number/numeral.hpp"
 #include "packs/time/calendar.hpp"
 #include "text/casing.hpp"
 
@@ -329,6 +330,11 @@ XlsxFormat::Section XlsxFormat::sectionFor(double number) const {
 
 std::string_view XlsxNotation::textOfNumber(Arena& arena, std::string_view stored,
                                             const XlsxFormat& format) const {
+  if (format.sections.empty() && stored.size() - 1 < SheetNumber::kSignificantDigits) {
+    const ShortText readable(stored);
+    const Numeral numeral = Numeral::of(readable, stored.size());
+    if (numeral.isCanonical() && (numeral.fraction == 0 || decimalMark == '.')) return arena.copy(stored);
+  }
   SheetNumber number;
   if (!number.read(stored)) return {};
   const XlsxFormat::Section section =

@@ -24,7 +24,8 @@ class XlsxPart {
   /// The same, for the next child of that name.
   bool nextChild(std::size_t depth, std::string_view name);
 
-  // These two tell of the element that was just entered.
+  // These three tell of the element that was just entered.
+  [[nodiscard]] std::string_view startTag() const { return scanner_.markup(); }
   [[nodiscard]] bool is(std::string_view name) const;
   /// Empty if there is none.
   [[nodiscard]] std::string_view attribute(std::string_view name) const;

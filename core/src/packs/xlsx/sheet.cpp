@@ -12,6 +12,7 @@ constexpr std::size_t kMostColumns = 16384;
 constexpr std::size_t kDepthOfData = 2;
 constexpr std::size_t kDepthOfRow = 3;
 constexpr std::size_t kDepthOfCell = 4;
+constexpr std::string_view kStartOfRow = "<row r=\"";
 
 [[gnu::always_inline]] inline bool takeMarkup(const char*& at, const char* end, std::string_view markup) {
   if (between(at, end).size() < markup.size() || !sameBytes({at, markup.size()}, markup)) return false;
@@ -69,7 +70,7 @@ FW_COLD XlsxRows::XlsxRows(Context& context, const XlsxWorkbook& workbook, const
 
 bool XlsxRows::next(std::uint64_t after) {
   const auto isFilled = [](const Value& cell) { return !isBlankCell(cell.bytes()); };
-  while (!ended_ && part_.nextChild(kDepthOfData, "row")) {
+  while (!ended_ && enterRow()) {
     readRow();
     if (number > after && (!unsavedFormulas.empty() || std::any_of(cells.begin(), cells.end(), isFilled)))
       return true;
@@ -79,21 +80,45 @@ bool XlsxRows::next(std::uint64_t after) {
   return false;
 }
 
+bool XlsxRows::enterRow() {
+  if (!enteredRow_) {
+    if (!part_.nextChild(kDepthOfData, "row")) return false;
+    enteredRow_ = xlsxIndex(part_.attribute("r"));
+    const std::string_view hiding = part_.attribute("hidden");
+    hidden = hiding == "1" || hiding == "true";
+    const std::string_view tag = part_.startTag();
+    const bool isUsual = tag.starts_with(kStartOfRow) && !tag.ends_with("/>");
+    restOfRowTag_ = isUsual ? tag.substr(tag.find('"', kStartOfRow.size())) : "";
+  }
+  number = *enteredRow_ == UINT32_MAX || *enteredRow_ == 0 ? number + 1 : *enteredRow_;
+  enteredRow_.reset();
+  return true;
+}
+
+/// Nearly all rows have the start tag of the one before, but for their number. That needs no checking again.
+void XlsxRows::passToSimilarRow() {
+  const std::string_view xml = part_.unread();
+  const char* at = xml.data();
+  const char* const end = endOf(xml);
+  if (restOfRowTag_.empty() || !takeMarkup(at, end, "</row>") || !takeMarkup(at, end, kStartOfRow)) return;
+  const std::string_view written = takePlainRun(at, end);
+  if (!takeMarkup(at, end, restOfRowTag_)) return;
+  part_.pass(at);
+  enteredRow_ = xlsxIndex(written);
+}
+
 void XlsxRows::readRow() {
-  const std::uint32_t written = xlsxIndex(part_.attribute("r"));
-  number = written == UINT32_MAX || written == 0 ? number + 1 : written;
   arena_.reset();
   cells.clear();
   bytes_ = column_ = 0;
-  const std::string_view hiding = part_.attribute("hidden");
-  hidden = hiding == "1" || hiding == "true";
   unsavedFormulas.clear();
   namedSums.clear();
   sumsRowsAbove = false;
   for (;;) {
     while (part_.depth() == kDepthOfRow && readPlainCell()) {
     }
-    if (!part_.nextChild(kDepthOfRow, "c")) return;
+    if (part_.depth() == kDepthOfRow) passToSimilarRow();
+    if (enteredRow_ || !part_.nextChild(kDepthOfRow, "c")) return;
     readCell();
   }
 }

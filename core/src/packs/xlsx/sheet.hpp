@@ -49,6 +49,8 @@ class XlsxRows {
   };
   enum class Type : std::uint8_t { Number, SharedString, String, Boolean, IsoTime };
 
+  bool enterRow();
+  void passToSimilarRow();
   void readRow();
   bool readPlainCell();
   void readCell();
@@ -62,6 +64,10 @@ class XlsxRows {
   const XlsxWorkbook& workbook_;
   XlsxPart part_;
   bool ended_;
+  /// What follows the number in the start tag of the open row; empty if it does not begin with that.
+  std::string restOfRowTag_;
+  /// The number of a row whose start tag has been passed already.
+  std::optional<std::uint32_t> enteredRow_;
   Arena arena_;
   std::uint64_t bytes_ = 0;
   /// Of the latest cell; its column counts from 1.

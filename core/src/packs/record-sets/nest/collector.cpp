@@ -78,10 +78,11 @@ class TreeCollector final : public Collector {
   [[nodiscard]] const ShapeLevel& root() const { return shape_.levels[Shape::kRoot]; }
 
   Value valueOf(Context& context, const ShapeLeaf& leaf) const {
-    if (!shape_.keepsElements) return leaf.expression->result(context);
-    const Value value = leaf.expression->evaluate(context);
-    if (isLeafWithAttributes(value) && value.asElement().name == leaf.name) return value;
-    return value.isElement() || value.isList() ? leaf.expression->asWritten(context, value) : value;
+    const Value value = leaf.expression->fetch(context);
+    if (!value.isElement() && !value.isList()) return value;
+    const bool staysWhole =
+        shape_.keepsElements && isLeafWithAttributes(value) && value.asElement().name == leaf.name;
+    return staysWhole ? value : leaf.expression->asWritten(context, value);
   }
 
   /// Leaves are equal if their texts are, but those that are written whole differ by their attributes too.
