@@ -6,6 +6,13 @@
 namespace fieldwright::fuzzing {
 namespace {
 
+/// Each repeated key once, with its last value. One that is only copied may be written twice.
+std::string folded(std::string_view lines) {
+  static const Mapper folding =
+      Mapper::compile(R"({"input":{"format":"ndjson"},"output":{"format":"json","indent":1}})");
+  return transcribe(folding, lines).output;
+}
+
 /// Mappers that read one way and differ in the rest of their mapping.
 class ReaderUnderTest {
  public:
@@ -43,7 +50,12 @@ class ReaderUnderTest {
     const Transcript whole = transcribe(*all, document_);
     // Limits count what is built, and a CSV name may repeat if it is not read.
     if (whole.remarks.find("limit_") != std::string::npos || whole.failure == "name_collision") return;
-    requireSame(whole.output, projected.output, "reading some fields gives the same values");
+    if (whole.remarks.find("repeated_key") == std::string::npos) {
+      requireSame(whole.output, projected.output, "reading some fields gives the same values");
+    } else {
+      requireSame(folded(whole.output), folded(projected.output),
+                  "reading some fields gives the same last values");
+    }
     requireSame(whole.failure, projected.failure, "reading some fields finds the same fault");
   }
 
@@ -58,10 +70,7 @@ class ReaderUnderTest {
     const Transcript verbatim = transcribe(*some, document_);
     const Transcript whole = transcribe(*all, document_);
     if (concat({whole.remarks, verbatim.remarks}).find("limit_") != std::string::npos) return;
-    static const Mapper folding =
-        Mapper::compile(R"({"input":{"format":"ndjson"},"output":{"format":"json","indent":1}})");
-    requireSame(transcribe(folding, whole.output).output, transcribe(folding, verbatim.output).output,
-                "members left as text are the same members");
+    requireSame(folded(whole.output), folded(verbatim.output), "members left as text are the same members");
   }
 
   /// Reading by the layouts of earlier records must give what reading by tokens does.
