@@ -282,6 +282,26 @@ TEST_CASE("lookups are refused by a caller that cannot answer, and end with the 
                     "record 2, at /steps/0: the reference 'r' failed: it is down (lookup_failed)");
 }
 
+TEST_CASE("a join on one word finds what a join on that word and a constant does") {
+  const std::string input =
+      R"({"k":"AB"} {"k":"ab"} {"k":"A\u0042"} {"k":"a code that is longer than a block"} {"k":"E5"} {"k":"é"} {"k":""} {})";
+  const std::string unique = "id,n\nAB,1\nE5,2\na code that is longer than a block,3\né,4\n";
+  for (const std::string& reference : {unique, unique + "AB,5\n"}) {
+    for (const char* key : {"id", "if(n == '5', text(id), id)"}) {
+      const auto joined = [&](std::string_view more) {
+        const Mapper mapper = Mapper::compile(
+            concat(
+                {R"({"references":{"r":{"format":"csv"}},"steps":[{"join":{"with":"r","into":"a","many":true,"on":["k")",
+                 more, R"(],"key":[")", key, "\"", more, "]}}]}"}),
+            {"{}", {}, {{"r", reference}}});
+        return mapper.run(input).output;
+      };
+      CHECK(joined("") == joined(R"(,"true")"));
+      CHECK(joined("").find(R"("n":"3")") != std::string::npos);
+    }
+  }
+}
+
 TEST_CASE("lookups in a whole reference need less than twice its text") {
   std::string csv = "id,name,street,city,since,amount\n";
   std::string ndjson;

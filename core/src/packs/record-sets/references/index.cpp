@@ -129,6 +129,7 @@ void ReferenceIndex::note(Context& context, std::span<const Value> key) {
     const Value& value = key[at];
     const bool isNumeral = value.isText() && numeralInText(context, value).isNumber();
     part.kinds |= bitOf(value) | (value.isCell() && isNumeral ? bitOf(Value::integer(0)) : 0);
+    part.cellSorts |= static_cast<std::uint8_t>(1 << static_cast<int>(value.cell()));
     part.hasDecimalComma =
         part.hasDecimalComma || value.cell() == Cell::DecimalComma || value.cell() == Cell::EitherMark;
     Value* first = nullptr;
@@ -197,8 +198,31 @@ void ReferenceIndex::link(std::uint32_t number, std::uint32_t next) {
   next_[number] = next;
 }
 
+// Text that starts with a letter is no numeral, so it matches only itself.
+[[gnu::always_inline]] inline std::uint32_t ReferenceIndex::findWord(std::string_view word) const {
+  if (word.empty() || !isAsciiLetter(word.front())) return kNone;
+  const std::uint32_t hash = hashOfKey(word);
+  for (std::size_t at = firstSlot(hash); slots_[at] != kNone; at = slotAfter(at)) {
+    if ((slots_[at] & ~numberMask_) != tagOf(hash)) continue;
+    const Value& other = keys_[slots_[at] & numberMask_];
+    if (other.isText() && sameText(other.asText(), word)) return slots_[at] & numberMask_;
+  }
+  return kNone;
+}
+
+// Most keys are one code, of which a small reference has one record.
 std::span<const std::uint32_t> ReferenceIndex::find(Context& context, std::span<const Value> key,
                                                     Doubt& doubt, std::size_t& partInDoubt) const {
+  const bool isUnique = keys_ != nullptr && next_ == nullptr && std::has_single_bit(parts[0].cellSorts);
+  const std::uint32_t number =
+      isUnique && key.size() == 1 && key[0].isText() ? findWord(key[0].asText()) : kNone;
+  if (number == kNone) return findAll(context, key, doubt, partInDoubt);
+  context.spend(2 + key[0].asText().size() / Workspace::kBytesPerWorkUnit);
+  return {context.arena.make(number), 1};
+}
+
+std::span<const std::uint32_t> ReferenceIndex::findAll(Context& context, std::span<const Value> key,
+                                                       Doubt& doubt, std::size_t& partInDoubt) const {
   if (matchesNothing(key)) return {};
   const std::uint32_t hash = hashOfJoinKey(context, key, context.scratch);
   ArenaList<std::uint32_t> found;

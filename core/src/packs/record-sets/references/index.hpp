@@ -39,6 +39,8 @@ struct ReferenceIndex {
   struct Part {
     /// A bit for each Kind. A cell is text, and a number too if it is a numeral.
     std::uint8_t kinds = 0;
+    /// A bit for each sort of Cell. The same text in two sorts is two keys.
+    std::uint8_t cellSorts = 0;
     bool hasDecimalComma = false;
     /// The first of each; missing if there was none.
     Value number;
@@ -60,6 +62,9 @@ struct ReferenceIndex {
     return next_ == nullptr ? kNone : next_[number];
   }
   std::span<const Value> keyOf(Arena& arena, std::uint32_t number) const;
+  [[nodiscard]] std::uint32_t findWord(std::string_view word) const;
+  [[gnu::noinline]] std::span<const std::uint32_t> findAll(Context& context, std::span<const Value> key,
+                                                           Doubt& doubt, std::size_t& partInDoubt) const;
   void link(std::uint32_t number, std::uint32_t next);
 
   std::size_t which_ = 0;
