@@ -35,7 +35,8 @@ bool FixedTimeLayout::read(std::string_view text, std::int64_t& local) const {
   }
   bool areDigits = true;
   const auto pairAt = [&](std::uint32_t at) {
-    areDigits &= isDigit(text[at]) & isDigit(text[at + 1]);
+    areDigits &= isDigit(text[at]);
+    areDigits &= isDigit(text[at + 1]);
     return (text[at] - '0') * 10 + (text[at + 1] - '0');
   };
   const auto clockPart = [&](std::size_t part) {
