@@ -159,6 +159,7 @@ FW_COLD void Pipeline::runNested(const Value& part, std::size_t position, Nested
 void Pipeline::handOver(std::size_t step) {
   const std::vector<std::uint32_t>& held = plan_.holding.heldSlots;
   const std::vector<std::uint32_t>& declared = plan_.holding.variables.held[step];
+  // This may fail, so it comes before `prepare`, which may add the record for good.
   Value* const locals = context_.allocateItems(held.size() + declared.size());
   const Value prepared = collectors_[step]->prepare(context_);
   if (prepared.isMissing()) return;

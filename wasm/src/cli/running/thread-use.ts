@@ -14,7 +14,7 @@ export interface ThreadUse {
 }
 
 const LARGE_INPUT_BYTES = 16e6;
-/** From here on, even the quickest mapping gains what starting the threads costs. */
+/** From here on the threads start at once. Below it, starting them would slow a quick mapping. */
 const LONG_RUN_BYTES = 80e6;
 /** In a smaller file, reading its start again for each piece costs what the threads gain. */
 const WORTH_CUTTING_BYTES = 1e6;
